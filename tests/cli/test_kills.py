@@ -5,7 +5,7 @@ from itertools import cycle
 from random import Random
 
 from tests.cli.crowd import Crowd
-from tgbot.rooms.documents import Shelves
+from tgbot.rooms.documents import Collections
 from tgbot.storage import open_store, survey
 
 
@@ -15,8 +15,8 @@ def check_and_report(site, crowd, kills):
         assert "ERROR" not in server.log
     store = open_store(site.data_dir, site.database_url)
     try:
-        for shelf in vars(Shelves(store)).values():
-            assert None not in map(shelf.get, shelf.keys())
+        for collection in vars(Collections(store)).values():
+            assert None not in map(collection.get, collection.keys())
     finally:
         store.close()
     assert survey(site.data_dir, site.database_url).set_aside == 0

@@ -90,7 +90,7 @@ def test_a_damaged_or_newer_room_holds_up_no_other(site, roundtable):
     server.stop()
     damaged_file, newer_file = (site.data_dir / f"rooms/{game.id}.json" for game in (damaged, newer))
     damaged_file.write_bytes(scrap := damaged_file.read_bytes()[:-40])
-    newer_file.write_bytes(later := newer_file.read_bytes().replace(b'"format":1', b'"format":99'))
+    newer_file.write_bytes(later := newer_file.read_bytes().replace(b'"format":2', b'"format":99'))
 
     server.start().wait_for_log("running the deadlines of 2 rooms")
     sound.propose(server)

@@ -64,7 +64,7 @@ def test_a_room_from_an_old_backup_is_not_timed_by_the_clock_that_it_replaced(
             timekeeper.step()
         assert (rooms.get(room.id).open, rooms.unsettled) == (False, 0)
         # The news of the clock is still on its way when that of the room arrives.
-        monkeypatch.setattr(uptime._shelf, "refresh", lambda key, version: None)
+        monkeypatch.setattr(uptime._collection, "refresh", lambda key, version: None)
         restore(tmp_path, database_url, tmp_path / "old.gz", replace=True)
         eventually(lambda: rooms.unsettled)
         timekeeper.step()

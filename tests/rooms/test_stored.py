@@ -9,7 +9,7 @@ from pydantic_core import to_jsonable_python
 
 from tests.clock import Clock
 from tests.rooms.club import CHAT, PEOPLE, Club, Seated
-from tgbot.rooms.documents import Shelves
+from tgbot.rooms.documents import Collections
 from tgbot.rooms.uptime import Uptime
 from tgbot.storage import open_store
 
@@ -32,11 +32,11 @@ def holds(loaded, stored):
 
 def test_there_is_an_example_of_each_document_and_it_opens_whole(folder):
     store = open_store(folder)
-    shelves = vars(Shelves(store)) | {"clock": Uptime(store, Clock())._shelf}
-    assert {path.name for path in STORED.iterdir()} == shelves.keys()
+    collections = vars(Collections(store)) | {"clock": Uptime(store, Clock())._collection}
+    assert {path.name for path in STORED.iterdir()} == collections.keys()
     for path in STORED.glob("*/*.json"):
         stored = json.loads(path.read_text())["_default"]["1"]["value"]
-        assert holds(to_jsonable_python(shelves[path.parent.name].get(path.stem)), stored), path
+        assert holds(to_jsonable_python(collections[path.parent.name].get(path.stem)), stored), path
     store.close()
 
 

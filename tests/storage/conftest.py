@@ -6,7 +6,7 @@ from tests.storage.postgres import database_url, postgres  # noqa: F401
 
 @pytest.fixture(autouse=True)
 def quick_ticks(monkeypatch):
-    for module in ("background", "store", "postgres.feed"):
+    for module in ("background", "store", "postgres.listener"):
         monkeypatch.setattr(f"tgbot.storage.{module}.TICK", 0.02)
 
 

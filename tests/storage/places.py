@@ -23,9 +23,9 @@ def bump(note):
     return Note(note.count + 1, note.text) if note else Note(1)
 
 
-def record(shelf):
+def record(collection):
     heard = []
-    shelf.watch(lambda key, value: heard.append((key, value)))
+    collection.watch(lambda key, value: heard.append((key, value)))
     return heard
 
 
@@ -49,7 +49,7 @@ class Place:
         return store
 
     def notes(self, **options):
-        return self.open().shelf("notes", Note, **options)
+        return self.open().collection("notes", Note, **options)
 
     def close(self):
         self._stores.close()
@@ -70,13 +70,13 @@ class Files(Place):
     def set_aside(self):
         return [path.read_bytes() for path in self.folder.glob("unreadable/*")]
 
-    def mark_layout(self, layout):
-        (self.folder / ".format").write_text(str(layout))
+    def mark(self, format, collection=""):
+        (self.folder / collection / ".format").write_text(str(format))
 
 
 class Database(Place):
     def plant(self, key, body):
-        sql(self.url, "INSERT INTO roundtable_documents VALUES ('notes', %s, 7, now(), %s)", key, body)
+        sql(self.url, "INSERT INTO roundtable_documents VALUES ('notes', %s, 7, now(), %s, 2)", key, body)
 
     def body(self, key):
         return sql(self.url, "SELECT body FROM roundtable_documents WHERE key = %s", key)[0][0]
@@ -84,5 +84,5 @@ class Database(Place):
     def set_aside(self):
         return [body for (body,) in sql(self.url, "SELECT body FROM roundtable_unreadable")]
 
-    def mark_layout(self, layout):
-        sql(self.url, "UPDATE roundtable_formats SET format = %s WHERE shelf = ''", layout)
+    def mark(self, format, collection=""):
+        sql(self.url, "UPDATE roundtable_formats SET format = %s WHERE shelf = %s", format, collection)

@@ -15,7 +15,7 @@ from pathlib import Path
 from tgbot.storage import Unavailable, open_store
 
 store = open_store(Path(sys.argv[1]))
-texts = store.shelf("texts", str)
+texts = store.collection("texts", str)
 texts.update("a", lambda old: "before")
 texts.watch(lambda key, text: print("heard", text))
 usual = resource.getrlimit(resource.RLIMIT_FSIZE)
@@ -79,6 +79,6 @@ def test_a_wrong_folder_is_explained(files, tmp_path):
     with pytest.raises(Unavailable, match="check the path"):
         open_store(tmp_path / "file")
     files.open().close()
-    files.mark_layout("?")
+    files.mark("?")
     with pytest.raises(Unreadable, match="delete it"):
         files.open()

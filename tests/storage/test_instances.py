@@ -9,7 +9,7 @@ from tests.storage.places import Note, bump, eventually, put, record
 from tests.storage.postgres import PASSWORD, sql
 from tests.storage.relay import Relay
 from tgbot.storage import Unavailable
-from tgbot.storage.postgres import connections, feed, leadership
+from tgbot.storage.postgres import connections, leadership, listener
 
 
 @pytest.fixture
@@ -22,16 +22,16 @@ def relay(database, postgres):
 @pytest.fixture
 def unnotified(monkeypatch):
     """Keeps cached copies stale, as they are until a notification arrives."""
-    monkeypatch.setattr(feed.Feed, "_hear", lambda self, notify: None)
+    monkeypatch.setattr(listener.Listener, "_hear", lambda self, notify: None)
 
 
 def test_instances_that_start_together_share_the_work_and_have_one_leader(database):
     with ThreadPoolExecutor(6) as threads:
         stores = list(threads.map(lambda _: database.open(), range(3)))
-        shelves = list(threads.map(lambda store: store.shelf("notes", Note), stores))
-        counts = threads.map(lambda notes: notes.update("a", bump).count, shelves * 30)
+        collections = list(threads.map(lambda store: store.collection("notes", Note), stores))
+        counts = threads.map(lambda notes: notes.update("a", bump).count, collections * 30)
         assert sorted(counts) == list(range(1, 91))
-    assert [notes.get("a") for notes in shelves] == [Note(90)] * 3
+    assert [notes.get("a") for notes in collections] == [Note(90)] * 3
     eventually(lambda: any(store.leading for store in stores))
     assert sum(store.leading for store in stores) == 1
     query = "SELECT count(*) FROM pg_stat_activity WHERE application_name = 'roundtable'"
@@ -78,7 +78,7 @@ def test_each_instance_hears_each_write_once(database):
 
 def test_listeners_catch_up_and_leadership_moves_when_an_instance_is_cut_off(database, relay):
     first, second = database.open(relay.url), database.open()
-    here, there = first.shelf("notes", Note), second.shelf("notes", Note)
+    here, there = first.collection("notes", Note), second.collection("notes", Note)
     for key in ("changed", "deleted", "same"):
         here.update(key, bump)
     heard = record(here)
@@ -110,7 +110,7 @@ def test_a_leader_that_goes_silent_stops_before_another_starts(database, relay, 
 
 
 def test_a_write_whose_answer_is_lost_is_refused_but_never_applied_twice(database, relay, monkeypatch):
-    notes = database.open(relay.url).shelf("notes", Note)
+    notes = database.open(relay.url).collection("notes", Note)
     notes.update("a", bump)
     heard = record(notes)
     with monkeypatch.context() as impatient:
@@ -130,7 +130,7 @@ def test_a_write_whose_answer_is_lost_is_refused_but_never_applied_twice(databas
 
 def test_a_lost_database_refuses_until_it_is_back(database, postgres):
     store = database.open()
-    notes = store.shelf("notes", Note)
+    notes = store.collection("notes", Note)
     notes.update("a", bump)
     postgres.stop()
     for use in (store.check, notes.keys, lambda: notes.get("a"), lambda: notes.update("a", bump)):

@@ -12,7 +12,7 @@ import os, sys, threading
 from pathlib import Path
 from tgbot.storage import open_store
 
-counts = open_store(Path(sys.argv[1]), sys.argv[2]).shelf("counts", tuple[int, str])
+counts = open_store(Path(sys.argv[1]), sys.argv[2]).collection("counts", tuple[int, str])
 
 def write(key):
     while True:
@@ -33,7 +33,7 @@ def test_a_killed_writer_loses_nothing_and_frees_the_store(place, size):
             writer.kill()
             acknowledged = dict(line.split() for line in lines + writer.stdout.readlines())
         store = place.open()
-        counts = store.shelf("counts", tuple[int, str])
+        counts = store.collection("counts", tuple[int, str])
         assert acknowledged
         for key, count in acknowledged.items():
             assert counts.get(key)[0] - int(count) in (0, 1)

@@ -67,13 +67,16 @@ def test_a_running_server_takes_in_a_restore_but_only_when_told_to_replace(place
     assert place.contents() == NOTES | {"b": Note(3)}
 
 
-def test_a_revision_changes_only_the_sound_documents_of_its_shelf(files, new_place, tmp_path):
+def test_a_revision_changes_only_the_sound_documents_of_its_collection(files, new_place, tmp_path):
     fill(files)
     files.plant("damaged", b"{")
     backup(files.folder, None, tmp_path / "backup")
-    for shelf, expected in (("notes", {key: bump(note) for key, note in NOTES.items()}), ("other", NOTES)):
+    for collection, expected in (
+        ("notes", {key: bump(note) for key, note in NOTES.items()}),
+        ("other", NOTES),
+    ):
         target = new_place("files")
-        restore(target.folder, None, tmp_path / "backup", revise=reviser(shelf, Note, bump))
+        restore(target.folder, None, tmp_path / "backup", revise=reviser(collection, Note, bump))
         assert target.body("damaged") == b"{"
         assert target.contents() == expected | {"damaged": None}
 
@@ -83,7 +86,9 @@ def test_a_bad_backup_is_refused_before_anything_is_written(place, saved):
     text = gzip.decompress(whole)
     damaged = [b"", text, whole[:-1], whole[:40], whole[:50] + bytes([whole[50] ^ 1]) + whole[51:]]
     edited = [text.replace(b'"b"', key) for key in (b'"../b"', b'"a"', b"7")] + [b"[" * 5000, b"{}"]
-    newer = [text.replace(old + b"1", old + b"2") for old in (b'backup", ', b'notes", ', b'format\\":')]
+    lines = text.splitlines(keepends=True)
+    edited += [b"".join(lines[:3]), b"".join(lines[:2] + lines[3:]), text + lines[2]]
+    newer = [text.replace(old + b"2", old + b"3") for old in (b'backup", ', b'notes", ', b'format\\":')]
     place.notes().update("mine", bump)
     for refusal, files in [
         (Unreadable, [*damaged, *map(gzip.compress, edited)]),
@@ -99,11 +104,11 @@ def test_a_bad_backup_is_refused_before_anything_is_written(place, saved):
 
 
 def test_a_restore_leaves_a_newer_store_alone(place, saved):
-    place.notes(format=2).update("mine", bump)
+    place.notes().update("mine", bump)
+    place.mark(3, "notes")
     with pytest.raises(TooNew):
         restore(place.folder, place.url, saved, replace=True)
-    assert b'"format":2' in place.body("mine")
-    assert restore(place.folder, place.url, saved, replace=True, formats={"notes": 2}) == 2
+    assert b'"count":1' in place.body("mine")
 
 
 def test_a_backup_of_the_wrong_place_keeps_the_last_good_one(place, saved):
@@ -115,19 +120,19 @@ def test_a_backup_of_the_wrong_place_keeps_the_last_good_one(place, saved):
 
 def test_a_database_backup_is_of_one_moment(database):
     store = database.open()
-    shelves = [store.shelf(name, Note) for name in ("early", "late")]
-    for shelf in shelves:
-        shelf.update("a", bump)
+    collections = [store.collection(name, Note) for name in ("early", "late")]
+    for collection in collections:
+        collection.update("a", bump)
     contents = export(database.url)
     next(contents)
-    shelves[1].update("a", bump)
+    collections[1].update("a", bump)
     assert b'"count":1' in list(contents)[-1].body
 
 
 def test_a_restore_that_was_cut_short_is_finished_at_the_next_start(files, saved):
     files.notes().update("old", bump)
     files.close()
-    hand_in(Folder(files.folder), read_archive(saved), {}, replace=True)
+    hand_in(Folder(files.folder), read_archive(saved), replace=True)
     assert files.contents() == NOTES
     assert not list((files.folder / ".inbox").iterdir())
 

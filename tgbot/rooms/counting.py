@@ -5,7 +5,7 @@ from functools import partial
 
 from tgbot.game import Board, Voted, view
 from tgbot.rooms import ratings, settings
-from tgbot.rooms.documents import Member, Page, PastGame, Profile, Shelves, Standings
+from tgbot.rooms.documents import Collections, Member, Page, PastGame, Profile, Standings
 from tgbot.rooms.room import Person, Room
 from tgbot.rooms.tally import Score, bumped, with_game
 
@@ -20,18 +20,19 @@ FORGIVEN = 3
 Credits = dict[int, tuple[Person, bool]]
 
 
-def count(shelves: Shelves, room: Room, ended_at: float) -> None:
+def count(collections: Collections, room: Room, ended_at: float) -> None:
     assert room.game is not None
     if room.kind == "practice":
         return
     board = view(room.game, None).board
     credited = _credits(room, board)
-    shelves.standings.update(
-        room.group, lambda old: _standings_with(shelves, old or Standings(), room, board, credited, ended_at)
+    collections.standings.update(
+        room.group,
+        lambda old: _standings_with(collections, old or Standings(), room, board, credited, ended_at),
     )
     for index, seat in enumerate(room.seats):
         for user_id in {person.id for person in seat.owners if person.id}:
-            shelves.profiles.update(
+            collections.profiles.update(
                 str(user_id), partial(_profile_with, room, board, credited, index, user_id)
             )
 
@@ -72,7 +73,7 @@ def _profile_with(
 
 
 def _standings_with(
-    shelves: Shelves, old: Standings, room: Room, board: Board, credited: Credits, ended_at: float
+    collections: Collections, old: Standings, room: Room, board: Board, credited: Credits, ended_at: float
 ) -> Standings:
     assert board.outcome is not None
     if any(game.id == room.id for game in old.recent):
@@ -82,7 +83,7 @@ def _standings_with(
         balance = bumped(balance, setting, board.outcome.winner == "good")
     recent, pages = (*old.recent, PastGame(room.id, ended_at, board.players, board.outcome)), old.pages
     if len(recent) >= 2 * PAGE:
-        shelves.pages.update(f"{room.group}-{pages}", lambda _: Page(old.recent[:PAGE]))
+        collections.pages.update(f"{room.group}-{pages}", lambda _: Page(old.recent[:PAGE]))
         recent, pages = recent[PAGE:], pages + 1
     return Standings(old.members | _members_after(old, room, board, credited), balance, recent, pages)
 

@@ -1,4 +1,4 @@
-"""Everything that is stored besides the rooms, and the shelves that hold it all."""
+"""Everything that is stored besides the rooms, and the collections that hold it all."""
 
 import time
 from collections.abc import Callable
@@ -97,18 +97,18 @@ class Heartbeat:
     downtime: float
 
 
-class Shelves:
+class Collections:
     def __init__(self, store: Store, now: Callable[[], float] = time.time) -> None:
-        self.rooms = store.shelf(
+        self.rooms = store.collection(
             "rooms", Room, keep=lambda room: not room.settled, if_lost=lambda key: self._lost_room(key, now())
         )
-        self.unsettled = store.shelf("unsettled", Unsettled)
-        self.chats = store.shelf("chats", Chat)
-        self.groups = store.shelf("groups", Group)
-        self.profiles = store.shelf("profiles", Profile)
-        self.trails = store.shelf("trails", Trail)
-        self.standings = store.shelf("standings", Standings)
-        self.pages = store.shelf("pages", Page)
+        self.unsettled = store.collection("unsettled", Unsettled)
+        self.chats = store.collection("chats", Chat)
+        self.groups = store.collection("groups", Group)
+        self.profiles = store.collection("profiles", Profile)
+        self.trails = store.collection("trails", Trail)
+        self.standings = store.collection("standings", Standings)
+        self.pages = store.collection("pages", Page)
 
     def _lost_room(self, room_id: str, now: float) -> Room:
         """Closed and empty. It says what happened, and keeps the id from going to another game."""

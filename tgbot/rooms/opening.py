@@ -8,7 +8,7 @@ from random import Random
 from tgbot.game import Forbidden, Illegal, Stale
 from tgbot.game.mix import mix
 from tgbot.rooms import deadlines, hosting, lobby
-from tgbot.rooms.documents import Group, Shelves, Unsettled
+from tgbot.rooms.documents import Collections, Group, Unsettled
 from tgbot.rooms.groups import Groups
 from tgbot.rooms.people import People
 from tgbot.rooms.refusals import TooMany, no_such_game
@@ -19,14 +19,14 @@ from tgbot.rooms.snapshot import Snapshot
 class Opening:
     def __init__(
         self,
-        shelves: Shelves,
+        collections: Collections,
         groups: Groups,
         people: People,
         now: Callable[[], float],
         rng: Random,
         new_id: Callable[[], str],
     ) -> None:
-        self._shelves, self._groups, self._people = shelves, groups, people
+        self._collections, self._groups, self._people = collections, groups, people
         self._now, self._rng, self._new_id = now, rng, new_id
 
     def lobby(self, chat_id: int, topic: int | None, host: Person, language: str) -> Snapshot:
@@ -71,12 +71,12 @@ class Opening:
         room = deadlines.follow_up(lobby.start(room, call), call.now, self._rng)
         for old in self._people.open_rooms(person.id):
             if old.table.kind == "practice":
-                self._shelves.rooms.update(old.id, self._dropped)
+                self._collections.rooms.update(old.id, self._dropped)
         return Snapshot(self._create(replace(room, post=Post(person.id) if in_chat else None)))
 
     def rematch(self, room_id: str, person: Person, in_chat: bool = False) -> Snapshot:
         """Seat those who saw the game out in a new lobby with its settings. A second tap finds it."""
-        old = self._shelves.rooms.get(room_id)
+        old = self._collections.rooms.get(room_id)
         if old is None:
             raise no_such_game()
         if old.open:
@@ -86,7 +86,7 @@ class Opening:
             raise Forbidden("Only someone who played can ask for a rematch.")
         if old.kind == "practice":
             return self.practice(person, old.language, str(len(old.seats)), in_chat, old.setup)
-        if old.rematch and (newer := self._shelves.rooms.get(old.rematch)):
+        if old.rematch and (newer := self._collections.rooms.get(old.rematch)):
             if not newer.open:
                 raise Stale("That has expired: this game is over.")
             return Snapshot(newer)
@@ -112,7 +112,7 @@ class Opening:
 
     def _is_latest(self, room: Room) -> bool:
         """Whether no game has been played in its topic since. An open lobby doesn't count."""
-        latest = self._shelves.rooms.get(self._groups.get(room.group).rooms.get(room.topic or 0, ""))
+        latest = self._collections.rooms.get(self._groups.get(room.group).rooms.get(room.topic or 0, ""))
         return latest is None or latest.id == room.id or latest.status == "lobby"
 
     def _in_group(
@@ -127,7 +127,7 @@ class Opening:
         """The topic's id is reserved first, so that of two requests at once only one creates a room."""
 
         def reserve(group: Group) -> Group:
-            current = self._shelves.rooms.get(group.rooms.get(topic or 0, ""))
+            current = self._collections.rooms.get(group.rooms.get(topic or 0, ""))
             if (topic or 0) in group.rooms and (current is None or current.open):
                 return group
             rooms = group.rooms | {topic or 0: self._new_id()}
@@ -136,7 +136,7 @@ class Opening:
         group = self._groups.change(key, reserve)
         assert group.chat is not None
         room_id = group.rooms[topic or 0]
-        if existing := self._shelves.rooms.get(room_id):
+        if existing := self._collections.rooms.get(room_id):
             return existing, False
         new = self._new(room_id, "group", key, group.language or language, setup or group.setup, seats)
         new = replace(new, topic=topic, post=Post(group.chat, topic), host=host.id if host else new.host)
@@ -165,14 +165,14 @@ class Opening:
                 if not seat.computer and seat.owner.id != room.host:
                     self._people.admit(seat.owner.id, room.id, room.group)
                 seats.append(seat)
-        self._shelves.unsettled.update(room.id, lambda _: Unsettled(room.group))
-        stored = self._shelves.rooms.update(room.id, lambda old: old or replace(room, seats=tuple(seats)))
+        self._collections.unsettled.update(room.id, lambda _: Unsettled(room.group))
+        stored = self._collections.rooms.update(room.id, lambda old: old or replace(room, seats=tuple(seats)))
         assert stored is not None
         return stored
 
     def _link(self, old_id: str, new_id: str) -> str:
         """Point a finished room at its rematch, unless another request got there first."""
-        old = self._shelves.rooms.update(
+        old = self._collections.rooms.update(
             old_id,
             lambda old: (
                 replace(old, rematch=new_id, version=old.version + 1) if old and not old.rematch else old

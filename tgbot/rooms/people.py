@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from tgbot.game import Stale
-from tgbot.rooms.documents import Group, Profile, Shelves, Standings, Trail
+from tgbot.rooms.documents import Collections, Group, Profile, Standings, Trail
 from tgbot.rooms.hosting import close
 from tgbot.rooms.refusals import TooMany
 from tgbot.rooms.room import NOBODY, Person, Room
@@ -14,17 +14,21 @@ MAX_OPEN_ROOMS = 20
 
 
 class People:
-    def __init__(self, shelves: Shelves) -> None:
-        self._shelves = shelves
+    def __init__(self, collections: Collections) -> None:
+        self._collections = collections
 
     def profile(self, user_id: int) -> Profile:
-        return self._shelves.profiles.get(str(user_id)) or Profile()
+        return self._collections.profiles.get(str(user_id)) or Profile()
 
     def set_language(self, user_id: int, language: str) -> None:
-        self._shelves.profiles.update(str(user_id), lambda old: replace(old or Profile(), language=language))
+        self._collections.profiles.update(
+            str(user_id), lambda old: replace(old or Profile(), language=language)
+        )
 
     def set_notes(self, user_id: int, wanted: bool) -> None:
-        self._shelves.profiles.update(str(user_id), lambda old: replace(old or Profile(), wants_notes=wanted))
+        self._collections.profiles.update(
+            str(user_id), lambda old: replace(old or Profile(), wants_notes=wanted)
+        )
 
     def open_rooms(self, user_id: int) -> list[Snapshot]:
         """The lobbies and running games where this person has a seat, newest first."""
@@ -45,7 +49,7 @@ class People:
                 )
             return replace(old, rooms=(*rooms, room_id))
 
-        self._shelves.profiles.update(str(user_id), add)
+        self._collections.profiles.update(str(user_id), add)
         self.leave_trail(user_id, group, room_id)
 
     def leave_trail(self, user_id: int, group: str, *room_ids: str) -> None:
@@ -54,33 +58,33 @@ class People:
             new = Trail(*(tuple(dict.fromkeys(ids)) for ids in (old.rooms + room_ids, (*old.groups, group))))
             return old if new == old else new
 
-        self._shelves.trails.update(str(user_id), add)
+        self._collections.trails.update(str(user_id), add)
 
     def forget(self, user_id: int) -> None:
         """Remove a person's id, name and statistics. Their seats in past games stay, without a name."""
-        shelves, key = self._shelves, str(user_id)
-        trail = shelves.trails.get(key) or Trail()
+        collections, key = self._collections, str(user_id)
+        trail = collections.trails.get(key) or Trail()
         for room_id in trail.rooms:
-            room = shelves.rooms.get(room_id)
+            room = collections.rooms.get(room_id)
             if room is None or room.kind == "practice":
                 continue
             if (room.open or not (room.counted or room.closed)) and room.had_seat(user_id):
                 raise Stale("You are in an open game. Leave its lobby, or wait until it ends, and ask again.")
         rooms = (
-            shelves.rooms.update(each, lambda room: room and _room_without(user_id, room))
+            collections.rooms.update(each, lambda room: room and _room_without(user_id, room))
             for each in trail.rooms
         )
         # A room can have moved to another group since, with a chat that became a supergroup.
         for group in {*trail.groups, *(room.group for room in rooms if room)}:
-            shelves.groups.update(group, partial(_group_without, user_id))
-            shelves.standings.update(group, partial(_standings_without, user_id))
+            collections.groups.update(group, partial(_group_without, user_id))
+            collections.standings.update(group, partial(_standings_without, user_id))
         # The trail goes last, so that asking again finishes what a crash cut short.
-        shelves.chats.update(key, lambda _: None)
-        shelves.profiles.update(key, lambda _: None)
-        shelves.trails.update(key, lambda _: None)
+        collections.chats.update(key, lambda _: None)
+        collections.profiles.update(key, lambda _: None)
+        collections.trails.update(key, lambda _: None)
 
     def _open(self, profile: Profile) -> list[Room]:
-        rooms = (self._shelves.rooms.get(room_id) for room_id in profile.rooms)
+        rooms = (self._collections.rooms.get(room_id) for room_id in profile.rooms)
         return [room for room in rooms if room and room.open]
 
 

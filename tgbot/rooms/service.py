@@ -9,7 +9,7 @@ from random import Random, SystemRandom
 
 from tgbot.game import Option, Refusal, Rules, Stale
 from tgbot.rooms import counting, deadlines, hosting, lobby, play, seating
-from tgbot.rooms.documents import Shelves, Unsettled
+from tgbot.rooms.documents import Collections, Unsettled
 from tgbot.rooms.groups import Groups
 from tgbot.rooms.opening import Opening
 from tgbot.rooms.people import People
@@ -17,7 +17,7 @@ from tgbot.rooms.refusals import no_such_game
 from tgbot.rooms.room import Call, Person, Post, Room, Setup
 from tgbot.rooms.snapshot import Snapshot, public
 from tgbot.rooms.statistics import Statistics
-from tgbot.storage import Store, TooNew, Unavailable
+from tgbot.storage import Invalid, Store, TooNew, Unavailable
 
 log = logging.getLogger(__name__)
 
@@ -67,27 +67,27 @@ class Rooms:
         self.now = now
         self._wall = wall or now
         self._rng = rng or SystemRandom()
-        self._shelves = Shelves(store, now)
+        self._collections = Collections(store, now)
         self._due: dict[str, float] = {}
         self._blocked: dict[str, int] = {}
         self._listeners: list[Callable[[Snapshot], None]] = []
-        self.people = People(self._shelves)
-        self.groups = Groups(self._shelves, self.people, self._new_id)
-        self.statistics = Statistics(self._shelves)
-        self.opening = Opening(self._shelves, self.groups, self.people, now, self._rng, self._new_id)
-        self._shelves.rooms.watch(self._changed)
-        self._shelves.unsettled.watch(self._marked)
+        self.people = People(self._collections)
+        self.groups = Groups(self._collections, self.people, self._new_id)
+        self.statistics = Statistics(self._collections)
+        self.opening = Opening(self._collections, self.groups, self.people, now, self._rng, self._new_id)
+        self._collections.rooms.watch(self._changed)
+        self._collections.unsettled.watch(self._marked)
 
     def watch(self, listener: Callable[[Snapshot], None]) -> None:
         """Hear of each stored room, from any thread. Its `version` is unchanged if no screen would change."""
         self._listeners.append(listener)
 
     def find(self, room_id: str) -> Snapshot | None:
-        room = self._shelves.rooms.get(room_id)
+        room = self._collections.rooms.get(room_id)
         return Snapshot(room) if room else None
 
     def get(self, room_id: str) -> Snapshot:
-        return Snapshot(_found(self._shelves.rooms.get(room_id)))
+        return Snapshot(_found(self._collections.rooms.get(room_id)))
 
     def move(self, room_id: str, person: Person, prompt: str, choice: tuple[Option, ...]) -> Snapshot:
         def change(room: Room, call: Call) -> Room:
@@ -130,7 +130,7 @@ class Rooms:
             raise Stale("That has expired: the game has moved on.")
         call = Call(person, self.now(), self._rng, value, in_chat, admin)
         if action in ("join", "take_seat"):
-            room = _found(self._shelves.rooms.get(room_id))
+            room = _found(self._collections.rooms.get(room_id))
             # A dry run first, so that a refused request leaves no trace of its sender.
             ACTIONS[action](room, call)
             self.people.admit(person.id, room.id, room.group)
@@ -171,15 +171,15 @@ class Rooms:
                 new = deadlines.start_again(new, self.now())
             return replace(new, version=room.version + 1)
 
-        return Snapshot(_found(self._shelves.rooms.update(room_id, changed)))
+        return Snapshot(_found(self._collections.rooms.update(room_id, changed)))
 
     def resume(self) -> None:
         """Wake each room that has deadlines or news outstanding. It may run while moves are coming in."""
-        for room_id in self._shelves.unsettled.keys():  # noqa: SIM118 - a shelf, not a dict
+        for room_id in self._collections.unsettled.keys():  # noqa: SIM118 - a collection, not a dict
             # Within the room's lock, so that listeners can't hear of an older version after a newer one.
             try:
-                self._shelves.rooms.update(room_id, self._wake)
-            except TooNew as refusal:
+                self._collections.rooms.update(room_id, self._wake)
+            except (TooNew, Invalid) as refusal:
                 log.error("%s", refusal)
 
     def stand_by(self) -> None:
@@ -210,13 +210,13 @@ class Rooms:
         return len(self._due)
 
     def _run_due(self, room_id: str, now: Callable[[], float]) -> None:
-        room = self._shelves.rooms.get(room_id)
+        room = self._collections.rooms.get(room_id)
         if room is None or room.settled:
-            self._shelves.unsettled.update(room_id, lambda _: None)
+            self._collections.unsettled.update(room_id, lambda _: None)
             self._due.pop(room_id, None)
         elif room.status == "finished" and not room.counted:
-            counting.count(self._shelves, room, self._wall())
-            self._shelves.rooms.update(room_id, lambda old: old and replace(old, counted=True))
+            counting.count(self._collections, room, self._wall())
+            self._collections.rooms.update(room_id, lambda old: old and replace(old, counted=True))
         else:
             self._change(room_id, lambda room: deadlines.elapse(room, now(), self._rng))
 
@@ -246,7 +246,7 @@ class Rooms:
             shows = new.game is not old.game or public(new) != public(old)
             return replace(new, version=old.version + 1) if shows else new
 
-        return Snapshot(_found(self._shelves.rooms.update(room_id, changed)))
+        return Snapshot(_found(self._collections.rooms.update(room_id, changed)))
 
     def _remember_setup(self, snapshot: Snapshot) -> Snapshot:
         chosen = snapshot.table.setup

@@ -8,7 +8,7 @@ from typing import Any
 from tgbot.game import view
 from tgbot.game.record import write_record
 from tgbot.rooms import ratings
-from tgbot.rooms.documents import Member, PastGame, Profile, Shelves, Standings
+from tgbot.rooms.documents import Collections, Member, PastGame, Profile, Standings
 from tgbot.rooms.names import distinct
 from tgbot.rooms.tally import Score, Tally
 
@@ -38,15 +38,15 @@ class Report:
 
 
 class Statistics:
-    def __init__(self, shelves: Shelves) -> None:
-        self._shelves = shelves
+    def __init__(self, collections: Collections) -> None:
+        self._collections = collections
 
     def overall(self, user_id: int) -> Tally:
         """A person's totals over every group."""
-        return (self._shelves.profiles.get(str(user_id)) or Profile()).tally
+        return (self._collections.profiles.get(str(user_id)) or Profile()).tally
 
     def has_played(self, group: str, user_id: int) -> bool:
-        return group in (self._shelves.profiles.get(str(user_id)) or Profile()).groups
+        return group in (self._collections.profiles.get(str(user_id)) or Profile()).groups
 
     def report(self, group: str, user_id: int) -> Report:
         standings = self._standings(group)
@@ -71,17 +71,17 @@ class Statistics:
         standings = self._standings(group)
         if page == 0:
             return standings.recent[::-1], standings.pages > 0
-        stored = self._shelves.pages.get(f"{group}-{standings.pages - page}")
+        stored = self._collections.pages.get(f"{group}-{standings.pages - page}")
         return (stored.games[::-1] if stored else ()), page < standings.pages
 
     def records(self, group: str) -> Iterator[dict[str, Any]]:
         """Every finished game of a group as a record, oldest first."""
         standings = self._standings(group)
-        pages = (self._shelves.pages.get(f"{group}-{number}") for number in range(standings.pages))
+        pages = (self._collections.pages.get(f"{group}-{number}") for number in range(standings.pages))
         for past in chain((game for page in pages if page for game in page.games), standings.recent):
-            room = self._shelves.rooms.get(past.id)
+            room = self._collections.rooms.get(past.id)
             if room and room.game:
                 yield write_record(room.id, view(room.game, None).board)
 
     def _standings(self, group: str) -> Standings:
-        return self._shelves.standings.get(group) or Standings()
+        return self._collections.standings.get(group) or Standings()

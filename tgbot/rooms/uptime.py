@@ -12,22 +12,22 @@ GAP = 10.0
 
 class Uptime:
     def __init__(self, store: Store, wall: Callable[[], float]) -> None:
-        self._shelf = store.shelf("clock", Heartbeat, keep=lambda beat: True)
+        self._collection = store.collection("clock", Heartbeat, keep=lambda beat: True)
         self._wall = wall
 
     def __call__(self) -> float:
-        return _reading(self._shelf.peek("uptime"), self._wall())
+        return _reading(self._collection.peek("uptime"), self._wall())
 
     def afresh(self) -> float:
         """Slower, but right even when a restore has only just put the clock back."""
-        return _reading(self._shelf.get("uptime"), self._wall())
+        return _reading(self._collection.get("uptime"), self._wall())
 
     def beat(self, needed: bool = True) -> None:
         """Call often, from the instance that runs the deadlines. It stores nothing until first `needed`."""
-        wall, last = self._wall(), self._shelf.peek("uptime")
+        wall, last = self._wall(), self._collection.peek("uptime")
         due = needed if last is None else abs(wall - last.seen_at) >= BEAT_EVERY
         if due:
-            self._shelf.update("uptime", lambda last: _next(last or Heartbeat(wall, 0.0), wall))
+            self._collection.update("uptime", lambda last: _next(last or Heartbeat(wall, 0.0), wall))
 
 
 def _reading(last: Heartbeat | None, wall: float) -> float:

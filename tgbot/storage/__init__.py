@@ -1,15 +1,16 @@
 """Durable documents, each a small TinyDB of its own, in files or in PostgreSQL."""
 
-from .errors import InUse, NotEmpty, StorageError, TooNew, Unavailable, Unreadable
-from .shelf import Shelf
+from .collection import Collection
+from .errors import InUse, Invalid, NotEmpty, StorageError, TooNew, Unavailable, Unreadable
 from .store import Store, open_store
 from .survey import Survey, survey
 from .transfer import backup, restore, reviser
 
 __all__ = [
+    "Collection",
     "InUse",
+    "Invalid",
     "NotEmpty",
-    "Shelf",
     "StorageError",
     "Store",
     "Survey",

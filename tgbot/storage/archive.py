@@ -1,37 +1,39 @@
 """The backup file: gzipped JSON lines. Gzip's own checksum and length show damage and truncation.
 
-["roundtable backup", 1]
-["rooms", 1]                 a shelf and its format, followed by its documents
+["roundtable backup", 2]
+["rooms", 2]                 a collection and its format, followed by its documents
 ["rooms", "key", "body"]
+[1]                          how many documents there were, so that missing lines show too
 """
 
 import gzip
 import json
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from .backend import KEY, LAYOUT, SHELF, Item, Marker, known_format
+from .backend import COLLECTION, FORMAT, KEY, Item, Marker
 from .document import format_of
 from .durable import on_disk
 from .errors import StorageError, Unreadable, refuse_newer
 
 TITLE = "roundtable backup"
-LONGEST_LINE = 16 * 2**20
+LONGEST_LINE = 512 * 2**20
 
 
 def write_archive(file: BinaryIO, contents: Iterable[Marker | Item]) -> int:
     count = 0
     with gzip.GzipFile(filename="", fileobj=file, mode="wb", compresslevel=6) as archive:
-        archive.write(_line(TITLE, LAYOUT))
+        archive.write(_line(TITLE, FORMAT))
         for part in contents:
             if isinstance(part, Marker):
                 archive.write(_line(*part))
             else:
                 # A damaged document that nobody has read yet is carried over byte for byte.
-                archive.write(_line(part.shelf, part.key, part.body.decode(errors="surrogateescape")))
+                archive.write(_line(part.collection, part.key, part.body.decode(errors="surrogateescape")))
                 count += 1
+        archive.write(_line(count))
     return count
 
 
@@ -47,11 +49,11 @@ def read_archive(path: Path) -> Iterator[Marker | Item]:
     raise Unreadable("The backup is damaged, cut short, or not from Round Table: use another copy.")
 
 
-def validate_archive(path: Path, formats: Mapping[str, int]) -> int:
+def validate_archive(path: Path) -> int:
     count = 0
     for part in read_archive(path):
         format = part.format if isinstance(part, Marker) else format_of(part.body)
-        refuse_newer(f"The backup of {part.shelf}", format, known_format(formats, part.shelf))
+        refuse_newer(f"The backup of {part.collection}", format)
         count += isinstance(part, Item)
     return count
 
@@ -59,26 +61,35 @@ def validate_archive(path: Path, formats: Mapping[str, int]) -> int:
 def _line(*fields: str | int) -> bytes:
     line = json.dumps(fields).encode() + b"\n"
     if len(line) > LONGEST_LINE:
-        raise StorageError(f"The document {fields[0]}/{fields[1]} is over a backup's 16 MB limit: remove it.")
+        raise StorageError(
+            f"The document {fields[0]}/{fields[1]} is over a backup's 512 MB limit: remove it."
+        )
     return line
 
 
 def _parts(lines: Iterator[object]) -> Iterator[Marker | Item]:
     match next(lines, None):
-        case [title, int(layout)] if title == TITLE:
-            refuse_newer("The backup", layout, LAYOUT)
+        case [title, int(version)] if title == TITLE:
+            refuse_newer("The backup", version)
         case _:
             raise ValueError
     seen: dict[str, set[str]] = {}
     for line in lines:
         match line:
-            case [str(shelf), int(format)] if SHELF.fullmatch(shelf) and shelf not in seen and format > 0:
-                seen[shelf] = set()
-                yield Marker(shelf, format)
-            case [str(shelf), str(key), str(body)] if (
-                shelf in seen and KEY.fullmatch(key) and key not in seen[shelf]
+            case [str(collection), int(format)] if (
+                COLLECTION.fullmatch(collection) and collection not in seen and format > 0
             ):
-                seen[shelf].add(key)
-                yield Item(shelf, key, body.encode(errors="surrogateescape"))
+                seen[collection] = set()
+                yield Marker(collection, format)
+            case [str(collection), str(key), str(body)] if (
+                collection in seen and KEY.fullmatch(key) and key not in seen[collection]
+            ):
+                seen[collection].add(key)
+                yield Item(collection, key, body.encode(errors="surrogateescape"))
+            case [int(count)] if count == sum(map(len, seen.values())) and next(lines, None) is None:
+                return
             case _:
                 raise ValueError
+    # Only format 1 ends without a count.
+    if version != 1:
+        raise ValueError

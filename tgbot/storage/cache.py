@@ -1,4 +1,4 @@
-"""The values of a shelf that are in memory."""
+"""The values of a collection that are in memory."""
 
 import threading
 from collections import OrderedDict

@@ -1,15 +1,16 @@
 """One document as a TinyDB of its own: a single record that holds the format and the value."""
 
+from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
 from tinydb import TinyDB
 from tinydb.storages import Storage
 from tinydb.table import Document
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
-from .backend import Backend
-from .errors import StorageError, Unreadable, refuse_newer
+from .backend import FORMAT, Backend
+from .errors import Invalid, StorageError, Unreadable, refuse_newer
 
 T = TypeVar("T")
 Tables = dict[str, dict[str, Any]]
@@ -21,6 +22,8 @@ class Header(TypedDict):
     format: int
 
 
+# An unknown key is refused, because the next write would otherwise drop it.
+@with_config(ConfigDict(extra="forbid"))
 class Record(Header, Generic[T]):
     value: T
 
@@ -29,7 +32,7 @@ HEADERS = TypeAdapter(dict[str, dict[str, Header]])
 
 
 def format_of(body: bytes) -> int:
-    """The format a document claims, whatever the shape of its value; 0 if it names none."""
+    """The format a document claims, whatever the shape of its value; 0 if it is damaged."""
     try:
         return HEADERS.validate_json(body)[TinyDB.default_table_name][str(RECORD_ID)]["format"]
     except (ValidationError, KeyError):
@@ -37,10 +40,10 @@ def format_of(body: bytes) -> int:
 
 
 class Codec(Generic[T]):
-    """The documents of one shelf, from bytes and to bytes."""
+    """The documents of one collection, from bytes and to bytes."""
 
-    def __init__(self, shelf: str, kind: type[T]) -> None:
-        self.shelf = shelf
+    def __init__(self, collection: str, kind: type[T]) -> None:
+        self.collection = collection
         self._tables: TypeAdapter[Tables] = TypeAdapter(dict[str, dict[str, Record[kind]]])  # type: ignore[valid-type]
 
     def parse(self, body: bytes) -> Tables:
@@ -48,7 +51,7 @@ class Codec(Generic[T]):
             return self._tables.validate_json(body)
         except Exception:  # A value's own validators may raise anything, and the text may quote secrets.
             pass
-        raise Unreadable(f"A document in {self.shelf} is damaged: restore it from a backup.")
+        raise Invalid(f"A document in {self.collection} has a shape that this version doesn't know.")
 
     def serialise(self, tables: Tables) -> bytes:
         try:
@@ -61,34 +64,41 @@ class Codec(Generic[T]):
             body = self._tables.dump_json(tables, warnings=False)
             self.parse(body)
             return body
-        except (ValueError, Unreadable):
+        except (ValueError, Invalid):
             pass
         raise StorageError(
-            f"A value for {self.shelf} doesn't fit its type and wasn't stored: report this bug."
+            f"A value for {self.collection} doesn't fit its type and wasn't stored: report this bug."
         )
 
 
 class Documents(Codec[T]):
-    """Loads and saves the documents of one shelf."""
+    """Loads and saves the documents of one collection."""
 
-    def __init__(self, backend: Backend, shelf: str, kind: type[T], format: int) -> None:
-        super().__init__(shelf, kind)
+    def __init__(self, backend: Backend, collection: str, kind: type[T]) -> None:
+        super().__init__(collection, kind)
         self.backend = backend
-        self._format = format
 
     def load(self, key: str, version: int, body: bytes) -> T:
-        format = format_of(body)
-        refuse_newer(f"The document {self.shelf}/{key}", format, self._format)
-        record = TinyDB(self, key, version, body, storage=AtomicStorage).get(doc_id=RECORD_ID)
+        name, format = f"The document {self.collection}/{key}", format_of(body)
+        if not format:
+            raise Unreadable(f"{name} is damaged: restore it from a backup.")
+        refuse_newer(name, format)
+        record = None
+        if format == FORMAT:
+            with suppress(Invalid):
+                record = TinyDB(self, key, version, body, storage=AtomicStorage).get(doc_id=RECORD_ID)
         if record is None:
-            raise Unreadable(f"A document in {self.shelf} is empty: restore it from a backup.")
+            raise Invalid(
+                f"{name} doesn't fit format {FORMAT}, and was left as it is: "
+                "run the version that wrote it, or restore a backup."
+            )
         value: T = record["value"]
         return value
 
     def save(self, key: str, expected: int, value: T) -> int:
         # The record is replaced whole, so the old body need not be read.
         storage = AtomicStorage(self, key, expected, None)
-        TinyDB(storage=lambda: storage).insert(Document({"format": self._format, "value": value}, RECORD_ID))
+        TinyDB(storage=lambda: storage).insert(Document({"format": FORMAT, "value": value}, RECORD_ID))
         return storage.version
 
 
@@ -106,5 +116,7 @@ class AtomicStorage(Storage):
 
     def write(self, data: Tables) -> None:
         body = self._documents.serialise(data)
-        self.version = self._documents.backend.write(self._documents.shelf, self._key, body, self.version)
+        self.version = self._documents.backend.write(
+            self._documents.collection, self._key, body, self.version
+        )
         self._body = body

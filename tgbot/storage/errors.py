@@ -1,5 +1,7 @@
 """What can go wrong in storage. No message holds a document's contents or the database's password."""
 
+from .backend import FORMAT
+
 CLOSED = "The store is closed: try again once the server has restarted."
 
 
@@ -22,6 +24,10 @@ class Unreadable(StorageError):
     """A document, a marker or a backup is damaged."""
 
 
+class Invalid(StorageError):
+    """A document is sound JSON of a shape that this version doesn't know, so it is left alone."""
+
+
 class TooNew(StorageError):
     """A later version wrote the data, so this one leaves it alone."""
 
@@ -35,9 +41,9 @@ class NotEmpty(StorageError):
         )
 
 
-def refuse_newer(what: str, found: int, known: int) -> None:
-    if found > known:
+def refuse_newer(what: str, found: int) -> None:
+    if found > FORMAT:
         raise TooNew(
-            f"{what} is in format {found}, but this version of Round Table reads only up to {known}: "
+            f"{what} is in format {found}, but this version of Round Table reads only up to {FORMAT}: "
             "upgrade Round Table."
         )

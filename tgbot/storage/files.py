@@ -1,4 +1,4 @@
-"""Documents as files: DATA_DIR/<shelf>/<key>.json."""
+"""Documents as files: DATA_DIR/<collection>/<key>.json."""
 
 import fcntl
 import os
@@ -8,7 +8,7 @@ from collections.abc import Generator
 from contextlib import ExitStack
 from pathlib import Path
 
-from .backend import ABSENT, KEY, LAYOUT, SHELF, WHOLE_STORE, Item, Marker, Stored
+from .backend import ABSENT, COLLECTION, FORMAT, KEY, WHOLE_STORE, Item, Marker, Stored
 from .durable import make_folder, on_disk, replacing, sync_folder
 from .errors import CLOSED, InUse, StorageError, Unavailable, Unreadable, refuse_newer
 
@@ -28,7 +28,7 @@ class Folder:
 
     def __init__(self, root: Path) -> None:
         self.root = root.absolute()
-        # All drafts go here, so a start clears a crash's leftovers without looking at any shelf.
+        # All drafts go here, so a start clears a crash's leftovers without looking at any collection.
         self.drafts = self.root / ".drafts"
         self.inbox = self.root / ".inbox"
         self.aside = self.root / "unreadable"
@@ -40,7 +40,7 @@ class Folder:
 
     def claim(self) -> None:
         with on_disk(self.root), ExitStack() as claim:
-            self.marked(WHOLE_STORE, LAYOUT)
+            self.refuse_newer()
             self.prepare()
             lock = os.open(self.root / ".lock", os.O_RDWR | os.O_CREAT, 0o600)
             claim.callback(os.close, lock)
@@ -60,29 +60,40 @@ class Folder:
         if claim:
             claim.close()
 
-    def marked(self, shelf: str, known: int) -> bool:
-        """Whether the shelf is marked with the `known` format already. Raises TooNew for a later one."""
-        found = self._format(shelf)
-        refuse_newer(f"The data in {self.root / shelf}", found, known)
-        return found == known
+    def refuse_newer(self) -> None:
+        for collection in (WHOLE_STORE, *self.collections()):
+            self.format(collection)
 
-    def mark(self, shelf: str, format: int) -> None:
-        if not self.marked(shelf, format):
-            with on_disk(self.root):
-                make_folder(self.root / shelf)
-                self._replace(self.root / shelf / MARKER, b"%d\n" % format)
-
-    def read(self, shelf: str, key: str, known: int) -> Stored:
+    def format(self, collection: str) -> int:
+        """The format that a collection is marked with, or 0. Raises TooNew for a later one than ours."""
+        marker = self.root / collection / MARKER
         with on_disk(self.root):
             try:
-                body = self._path(shelf, key).read_bytes()
+                found = int(marker.read_bytes())
             except FileNotFoundError:
-                (self.root / shelf).stat()  # A disk that has gone is not a missing document.
+                return 0
+            except ValueError:
+                raise Unreadable(f"{marker} is damaged: delete it, and it will be written again.") from None
+        refuse_newer(f"The data in {marker.parent}", found)
+        return found
+
+    def mark(self, collection: str, format: int = FORMAT) -> None:
+        if self.format(collection) < format:
+            with on_disk(self.root):
+                make_folder(self.root / collection)
+                self._replace(self.root / collection / MARKER, b"%d\n" % format)
+
+    def read(self, collection: str, key: str, known: int) -> Stored:
+        with on_disk(self.root):
+            try:
+                body = self._path(collection, key).read_bytes()
+            except FileNotFoundError:
+                (self.root / collection).stat()  # A disk that has gone is not a missing document.
                 body = None
         return Stored(version_of(body), body)
 
-    def write(self, shelf: str, key: str, body: bytes | None, expected: int = ABSENT) -> int:
-        path = self._path(shelf, key)
+    def write(self, collection: str, key: str, body: bytes | None, expected: int = ABSENT) -> int:
+        path = self._path(collection, key)
         with on_disk(self.root):
             if body is None:
                 self._require_claim()
@@ -92,37 +103,39 @@ class Folder:
                 self._replace(path, body)
         return version_of(body)
 
-    def set_aside(self, shelf: str, key: str, expected: int) -> None:
+    def set_aside(self, collection: str, key: str, expected: int) -> None:
         self._require_claim()
         with on_disk(self.root):
             make_folder(self.aside)
-            self._path(shelf, key).rename(self.aside / f"{shelf}.{key}.{time.time_ns()}.json")
+            self._path(collection, key).rename(self.aside / f"{collection}.{key}.{time.time_ns()}.json")
             sync_folder(self.aside)
 
-    def keys(self, shelf: str) -> list[str]:
+    def keys(self, collection: str) -> list[str]:
         names: set[str] = set()
         with on_disk(self.root):
             # Some file systems leave out a file that is replaced during a listing, so list twice.
             for _ in range(2):
-                names.update(os.listdir(self.root / shelf))  # noqa: PTH208 (names are all we need)
+                names.update(os.listdir(self.root / collection))  # noqa: PTH208 (names are all we need)
         stems = (name.removesuffix(".json") for name in names if name.endswith(".json"))
         return sorted(filter(KEY.fullmatch, stems))
 
-    def shelves(self) -> list[str]:
+    def collections(self) -> list[str]:
         """Only marked folders are ours: DATA_DIR may hold other things."""
         with on_disk(self.root):
-            names = sorted(path.name for path in self.root.iterdir())
-            return [name for name in names if SHELF.fullmatch(name) and (self.root / name / MARKER).exists()]
+            names = sorted(path.name for path in self.root.iterdir()) if self.root.exists() else []
+            return [
+                name for name in names if COLLECTION.fullmatch(name) and (self.root / name / MARKER).exists()
+            ]
 
     def export(self) -> Generator[Marker | Item, None, None]:
-        """Every document, each shelf's marker before its documents."""
-        if not self.marked(WHOLE_STORE, LAYOUT):
+        """Every document, each collection's marker before its documents."""
+        if not self.format(WHOLE_STORE):
             raise StorageError(f"{self.root} holds no Round Table data: check DATA_DIR.")
-        for shelf in self.shelves():
-            yield Marker(shelf, self._format(shelf))
-            for key in self.keys(shelf):
-                if (body := self.read(shelf, key, ABSENT).body) is not None:
-                    yield Item(shelf, key, body)
+        for collection in self.collections():
+            yield Marker(collection, self.format(collection))
+            for key in self.keys(collection):
+                if (body := self.read(collection, key, ABSENT).body) is not None:
+                    yield Item(collection, key, body)
 
     def check(self) -> None:
         self._require_claim()
@@ -133,18 +146,8 @@ class Folder:
         with on_disk(self.root), tempfile.TemporaryFile(dir=place) as probe:
             probe.write(PROBE)
 
-    def _path(self, shelf: str, key: str) -> Path:
-        return self.root.joinpath(shelf, f"{key}.json")
-
-    def _format(self, shelf: str) -> int:
-        marker = self.root / shelf / MARKER
-        with on_disk(self.root):
-            try:
-                return int(marker.read_bytes())
-            except FileNotFoundError:
-                return 0
-            except ValueError:
-                raise Unreadable(f"{marker} is damaged: delete it, and it will be written again.") from None
+    def _path(self, collection: str, key: str) -> Path:
+        return self.root.joinpath(collection, f"{key}.json")
 
     def _replace(self, path: Path, body: bytes) -> None:
         self._require_claim()

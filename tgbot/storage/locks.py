@@ -20,7 +20,7 @@ class KeyLocks:
         self._guard = threading.Lock()
         self._locks: WeakValueDictionary[tuple[str, str], KeyLock] = WeakValueDictionary()
 
-    def of(self, shelf: str, key: str) -> KeyLock:
+    def of(self, collection: str, key: str) -> KeyLock:
         """The lock is forgotten with its last reference, so keep the result for as long as it is held."""
         with self._guard:
-            return self._locks.setdefault((shelf, key), KeyLock())
+            return self._locks.setdefault((collection, key), KeyLock())

@@ -1,4 +1,4 @@
-"""A store: the shelves on one backend, and the background work that keeps them current."""
+"""A store: the collections on one backend, and the background work that keeps them current."""
 
 import logging
 from collections.abc import Callable
@@ -6,14 +6,14 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, TypeVar
 
-from .backend import LAYOUT, SHELF, WHOLE_STORE, Backend
+from .backend import COLLECTION, Backend
 from .background import TICK, Repeating
 from .cache import Cache
+from .collection import Collection
 from .document import Documents
 from .files import Folder
 from .inbox import Inbox
 from .locks import KeyLocks
-from .shelf import Shelf
 
 T = TypeVar("T")
 
@@ -24,7 +24,7 @@ class Store:
     def __init__(self, data_dir: Path, database_url: str | None) -> None:
         # Called with the seconds that each write took.
         self.on_write: Callable[[float], None] | None = None
-        self._shelves: dict[str, Shelf[Any]] = {}
+        self._collections: dict[str, Collection[Any]] = {}
         self._locks = KeyLocks()
         self._leading: Callable[[], bool] = lambda: True
         self._term: Callable[[], int] = lambda: 1
@@ -46,26 +46,25 @@ class Store:
         """Grows each time `leading` turns true, so that a break in it can't go unnoticed."""
         return self._term()
 
-    def shelf(
+    def collection(
         self,
         name: str,
         kind: type[T],
         *,
         keep: Callable[[T], bool] | None = None,
         if_lost: Callable[[str], T] | None = None,
-        format: int = 1,
-    ) -> Shelf[T]:
-        """Open a shelf, once. Values for which `keep` is true stay in memory after their first use.
+    ) -> Collection[T]:
+        """Open a collection, once. Values for which `keep` is true stay in memory after their first use.
 
         An unreadable document is set aside. `if_lost(key)` then takes its place, or else it is missing.
         """
-        if not SHELF.fullmatch(name) or name in self._shelves:
-            raise ValueError(f"The shelf name {name!r} is taken, or isn't a lower-case word.")
-        self._backend.mark(name, format)
-        documents = Documents(self._backend, name, kind, format)
-        shelf = Shelf(documents, Cache(keep), self._locks, self._wrote, if_lost)
-        self._shelves[name] = shelf
-        return shelf
+        if not COLLECTION.fullmatch(name) or name in self._collections:
+            raise ValueError(f"The collection name {name!r} is taken, or isn't a lower-case word.")
+        self._backend.mark(name)
+        documents = Documents(self._backend, name, kind)
+        collection = Collection(documents, Cache(keep), self._locks, self._wrote, if_lost)
+        self._collections[name] = collection
+        return collection
 
     def check(self) -> None:
         """Raise Unavailable unless storage takes a write."""
@@ -78,26 +77,29 @@ class Store:
         folder = Folder(data_dir)
         folder.claim()
         opened.callback(folder.close)
-        folder.mark(WHOLE_STORE, LAYOUT)
-        inbox = Inbox(folder, self._shelves, self._locks)
-        inbox.load()
+        inbox = Inbox(folder, self._collections, self._locks)
+        inbox.upgrade()
         opened.callback(Repeating("Loading restored backups", inbox.load, pause=TICK).stop)
         return folder
 
     def _open_database(self, url: str, opened: ExitStack) -> Backend:
+        from .postgres.bulk import upgrade
         from .postgres.connections import Pool
-        from .postgres.feed import Feed
         from .postgres.leadership import Leadership
+        from .postgres.listener import Listener
         from .postgres.rows import Rows
 
+        upgrade(url)
         pool = Pool(url)
         opened.callback(pool.close)
         rows = Rows(pool)
 
         # Both start on this thread: no write is missed once the store is open, and a lone instance leads.
-        feed = Feed(url, self._shelves)
-        feed.listen()
-        opened.callback(Repeating("Hearing other instances", feed.step, pause=0, finish=feed.hang_up).stop)
+        listener = Listener(url, self._collections)
+        listener.listen()
+        opened.callback(
+            Repeating("Hearing other instances", listener.step, pause=0, finish=listener.hang_up).stop
+        )
 
         leadership = Leadership(url)
         leadership.step()

@@ -1,7 +1,7 @@
 """Backup and restore. Both work beside a running server, and between files and PostgreSQL."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import TypeVar
@@ -11,9 +11,10 @@ from .backend import Item
 from .background import TICK
 from .document import Codec
 from .durable import on_disk, replacing
-from .errors import InUse, StorageError, Unavailable, Unreadable
+from .errors import InUse, Invalid, StorageError, Unavailable, Unreadable
 from .files import Folder
 from .inbox import hand_in
+from .migrations import upgraded
 from .store import open_store
 
 T = TypeVar("T")
@@ -48,22 +49,19 @@ def restore(
     source_file: Path,
     *,
     replace: bool = False,
-    formats: Mapping[str, int] | None = None,
     revise: Callable[[Item], Item] = lambda item: item,
 ) -> int:
-    """Make the store hold just what the backup does. Returns how many documents that is.
-
-    `formats` names the shelves that this version opens with a format above 1.
-    """
-    formats = formats or {}
-    count = validate_archive(source_file, formats)
-    contents = (revise(part) if isinstance(part, Item) else part for part in read_archive(source_file))
+    """Make the store hold just what the backup does. Returns how many documents that is."""
+    count = validate_archive(source_file)
+    contents = (
+        revise(part) if isinstance(part, Item) else part for part in upgraded(read_archive(source_file))
+    )
     if database_url:
         from .postgres.bulk import load
 
-        load(database_url, contents, formats, replace=replace)
+        load(database_url, contents, replace=replace)
         return count
-    handed = hand_in(Folder(data_dir), contents, formats, replace=replace)
+    handed = hand_in(Folder(data_dir), contents, replace=replace)
     deadline = time.monotonic() + PATIENCE + PATIENCE_EACH * count
     while handed.exists():
         if time.monotonic() > deadline:
@@ -77,16 +75,16 @@ def restore(
     return count
 
 
-def reviser(shelf: str, kind: type[T], change: Callable[[T], T]) -> Callable[[Item], Item]:
-    """A `revise` for `restore` that changes one shelf's values. A damaged document passes as it is."""
-    codec = Codec(shelf, kind)
+def reviser(collection: str, kind: type[T], change: Callable[[T], T]) -> Callable[[Item], Item]:
+    """A `revise` for `restore` that changes one collection's values. A damaged document passes as it is."""
+    codec = Codec(collection, kind)
 
     def revise(item: Item) -> Item:
-        if item.shelf != shelf:
+        if item.collection != collection:
             return item
         try:
             tables = codec.parse(item.body)
-        except Unreadable:
+        except Invalid:
             return item
         for table in tables.values():
             for record in table.values():

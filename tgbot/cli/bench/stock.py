@@ -13,7 +13,7 @@ from tgbot import sandbox
 from tgbot.cli.bench.script import NAMES, REFERENCE_PLAYERS, script
 from tgbot.game import Move, apply
 from tgbot.rooms import Person, Post, Setup, counting, deadlines, lobby
-from tgbot.rooms.documents import Shelves, Unsettled
+from tgbot.rooms.documents import Collections, Unsettled
 from tgbot.rooms.groups import Groups
 from tgbot.rooms.people import People
 from tgbot.rooms.room import Call, Room, Seat
@@ -45,10 +45,10 @@ def unsynced() -> Iterator[None]:
 
 
 class Stock:
-    def __init__(self, shelves: Shelves, telegram: sandbox.Telegram) -> None:
-        self._shelves, self._telegram, self._rng = shelves, telegram, Random(0)
-        self._people = People(shelves)
-        self._groups = Groups(shelves, self._people, self._new_id)
+    def __init__(self, collections: Collections, telegram: sandbox.Telegram) -> None:
+        self._collections, self._telegram, self._rng = collections, telegram, Random(0)
+        self._people = People(collections)
+        self._groups = Groups(collections, self._people, self._new_id)
 
     def party(self, players: int = REFERENCE_PLAYERS) -> Party:
         people = [self._telegram.person(name) for name in NAMES[:players]]
@@ -73,17 +73,17 @@ class Stock:
         for person in party.people:
             self._people.admit(person.id, room.id, party.key)
         self._groups.change(party.key, lambda group: replace(group, language="en", rooms={0: room.id}))
-        self._shelves.unsettled.update(room.id, lambda _: Unsettled())
-        self._shelves.rooms.update(room.id, lambda _: room)
+        self._collections.unsettled.update(room.id, lambda _: Unsettled())
+        self._collections.rooms.update(room.id, lambda _: room)
         return Game(room.id, party, moves[made:])
 
     def finished(self, party: Party, in_statistics: bool = True) -> Game:
         room = self._dealt(party)
         assert room.game is not None
         room = replace(room, game=script(room.game, self._rng)[1], counted=True)
-        self._shelves.rooms.update(room.id, lambda _: room)
+        self._collections.rooms.update(room.id, lambda _: room)
         if in_statistics:
-            counting.count(self._shelves, room, time.time())
+            counting.count(self._collections, room, time.time())
         return Game(room.id, party, ())
 
     def _dealt(self, party: Party) -> Room:
@@ -99,6 +99,6 @@ class Stock:
 @contextmanager
 def stocking(folder: Path, telegram: sandbox.Telegram) -> Iterator[Stock]:
     with unsynced(), closing(open_store(folder)) as store:
-        yield Stock(Shelves(store), telegram)
+        yield Stock(Collections(store), telegram)
     # Otherwise the first timed writes would wait for all of these.
     os.sync()

@@ -2,14 +2,14 @@
 
 import secrets
 
-from ..backend import ABSENT, Conflict, Stored
+from ..backend import ABSENT, FORMAT, Conflict, Stored
 from . import schema
 from .connections import Pool
 
-EXPECTED_ROW = "shelf = %(shelf)s AND key = %(key)s AND version = %(expected)s"
+EXPECTED_ROW = "shelf = %(collection)s AND key = %(key)s AND version = %(expected)s"
 INSERT = (
-    "INSERT INTO roundtable_documents (shelf, key, version, body)"
-    " VALUES (%(shelf)s, %(key)s, %(version)s, %(body)s) ON CONFLICT DO NOTHING"
+    "INSERT INTO roundtable_documents (shelf, key, version, body, written_in)"
+    f" VALUES (%(collection)s, %(key)s, %(version)s, %(body)s, {FORMAT}) ON CONFLICT DO NOTHING"
 )
 UPDATE = (
     "UPDATE roundtable_documents SET version = %(version)s, body = %(body)s, changed_at = DEFAULT"
@@ -32,38 +32,36 @@ class Rows:
 
     def __init__(self, pool: Pool) -> None:
         self._pool = pool
-        with pool.borrow() as connection:
-            schema.prepare(connection)
 
-    def mark(self, shelf: str, format: int) -> None:
+    def mark(self, collection: str) -> None:
         with self._pool.borrow() as connection:
-            schema.mark(connection, shelf, format)
+            schema.mark(connection, collection)
 
-    def read(self, shelf: str, key: str, known: int) -> Stored:
+    def read(self, collection: str, key: str, known: int) -> Stored:
         with self._pool.borrow() as connection:
             row = connection.execute(
                 "SELECT version, CASE WHEN version <> %s::bigint THEN body END FROM roundtable_documents"
                 " WHERE shelf = %s AND key = %s",
-                [known, shelf, key],
+                [known, collection, key],
                 binary=True,
             ).fetchone()
         return Stored(*row) if row else Stored(ABSENT, None)
 
-    def write(self, shelf: str, key: str, body: bytes | None, expected: int) -> int:
+    def write(self, collection: str, key: str, body: bytes | None, expected: int) -> int:
         if body is None:
-            self._change(DELETE, shelf=shelf, key=key, expected=expected)
+            self._change(DELETE, collection=collection, key=key, expected=expected)
             return ABSENT
         version = new_version()
         statement = INSERT if expected == ABSENT else UPDATE
-        self._change(statement, shelf=shelf, key=key, expected=expected, version=version, body=body)
+        self._change(statement, collection=collection, key=key, expected=expected, version=version, body=body)
         return version
 
-    def set_aside(self, shelf: str, key: str, expected: int) -> None:
-        self._change(SET_ASIDE, shelf=shelf, key=key, expected=expected)
+    def set_aside(self, collection: str, key: str, expected: int) -> None:
+        self._change(SET_ASIDE, collection=collection, key=key, expected=expected)
 
-    def keys(self, shelf: str) -> list[str]:
+    def keys(self, collection: str) -> list[str]:
         with self._pool.borrow() as connection:
-            rows = connection.execute("SELECT key FROM roundtable_documents WHERE shelf = %s", [shelf])
+            rows = connection.execute("SELECT key FROM roundtable_documents WHERE shelf = %s", [collection])
             return sorted(key for (key,) in rows)
 
     def check(self) -> None:

@@ -1,8 +1,6 @@
 """The tables, and the format marks in them."""
 
-from collections.abc import Mapping
-
-from ..backend import LAYOUT, WHOLE_STORE, Marker, known_format
+from ..backend import FORMAT, WHOLE_STORE, Marker
 from ..errors import refuse_newer
 from .connections import Connection
 
@@ -11,6 +9,7 @@ CHANNEL = "roundtable"
 SCHEMA_LOCK = int.from_bytes(b"RTschema")
 LEADER_LOCK = int.from_bytes(b"RTleader")
 
+# The column `shelf` holds the name of a collection.
 TABLES = f"""
 CREATE TABLE roundtable_formats (shelf text PRIMARY KEY, format integer NOT NULL);
 CREATE TABLE roundtable_documents (
@@ -33,6 +32,12 @@ END $$;
 CREATE TRIGGER notify AFTER INSERT OR UPDATE OR DELETE ON roundtable_documents
     FOR EACH ROW EXECUTE FUNCTION roundtable_notify();
 """
+# During a deploy the old server still runs. It refuses documents of a newer format, but it could add new
+# ones in its own. Its INSERT doesn't fill this column, so that fails too.
+FORMAT_COLUMN = """
+ALTER TABLE roundtable_documents ADD COLUMN IF NOT EXISTS written_in integer NOT NULL DEFAULT 1;
+ALTER TABLE roundtable_documents ALTER COLUMN written_in DROP DEFAULT;
+"""
 
 
 def has_tables(connection: Connection) -> bool:
@@ -45,34 +50,28 @@ def prepare(connection: Connection) -> None:
         connection.execute("SELECT pg_advisory_xact_lock(%s)", [SCHEMA_LOCK])
         if not has_tables(connection):
             connection.execute(TABLES)
-        mark(connection, WHOLE_STORE, LAYOUT)
+        markers(connection)
+        if format_of(connection, WHOLE_STORE) < FORMAT:
+            connection.execute(FORMAT_COLUMN)
+            mark(connection, WHOLE_STORE)
 
 
-def marked(connection: Connection, shelf: str, known: int) -> bool:
-    """Whether the shelf is marked with the `known` format already. Raises TooNew for a later one."""
+def format_of(connection: Connection, collection: str) -> int:
+    """The format that a collection is marked with, or 0. Raises TooNew for a later one than ours."""
     found: int = connection.scalar(
-        "SELECT coalesce(max(format), 0) FROM roundtable_formats WHERE shelf = %s", shelf
+        "SELECT coalesce(max(format), 0) FROM roundtable_formats WHERE shelf = %s", collection
     )
-    refuse_newer(f"The database's shelf {shelf}" if shelf else "The database", found, known)
-    return found == known
+    refuse_newer(f"The database's collection {collection}" if collection else "The database", found)
+    return found
 
 
-def refuse_newer_shelves(connection: Connection, formats: Mapping[str, int]) -> None:
-    for shelf, _ in markers(connection):
-        marked(connection, shelf, known_format(formats, shelf))
-
-
-def mark(connection: Connection, shelf: str, format: int) -> None:
-    if not marked(connection, shelf, format):
-        raise_mark(connection, shelf, format)
-
-
-def raise_mark(connection: Connection, shelf: str, format: int) -> None:
-    connection.execute(
-        "INSERT INTO roundtable_formats AS old VALUES (%s, %s)"
-        " ON CONFLICT (shelf) DO UPDATE SET format = greatest(old.format, excluded.format)",
-        [shelf, format],
-    )
+def mark(connection: Connection, collection: str) -> None:
+    if format_of(connection, collection) < FORMAT:
+        connection.execute(
+            "INSERT INTO roundtable_formats AS old VALUES (%s, %s)"
+            " ON CONFLICT (shelf) DO UPDATE SET format = greatest(old.format, excluded.format)",
+            [collection, FORMAT],
+        )
 
 
 def probe(connection: Connection) -> None:
@@ -81,5 +80,7 @@ def probe(connection: Connection) -> None:
 
 
 def markers(connection: Connection) -> list[Marker]:
-    query = "SELECT shelf, format FROM roundtable_formats WHERE shelf <> %s ORDER BY shelf"
-    return [Marker(*row) for row in connection.execute(query, [WHOLE_STORE])]
+    """Each collection's mark. Raises TooNew if any is later than ours."""
+    query = "SELECT shelf FROM roundtable_formats WHERE shelf <> %s ORDER BY shelf"
+    names = connection.execute(query, [WHOLE_STORE]).fetchall()
+    return [Marker(name, format_of(connection, name)) for (name,) in names]

@@ -11,7 +11,7 @@ from tgbot.cli.bench.figures import Figure, milliseconds
 from tgbot.cli.bench.processes import product
 from tgbot.cli.bench.run import Run
 from tgbot.cli.bench.stock import stocking
-from tgbot.rooms.documents import Shelves
+from tgbot.rooms.documents import Collections
 from tgbot.sandbox import Telegram
 from tgbot.storage import open_store
 
@@ -30,11 +30,13 @@ def measure(run: Run) -> Iterator[Figure]:
         closing(open_store(few, few_url)) as small,
         closing(open_store(many, many_url)) as large,
     ):
-        sides = list(zip((Shelves(small), Shelves(large)), ids, writes, strict=True))
+        sides = list(zip((Collections(small), Collections(large)), ids, writes, strict=True))
         for _ in run.share(0.4, 0.5).each(range(run.sizes.samples)):
-            for shelves, room_id, seconds in sides:
+            for collections, room_id, seconds in sides:
                 began = time.perf_counter()
-                shelves.rooms.update(room_id, lambda room: room and replace(room, version=room.version + 1))
+                collections.rooms.update(
+                    room_id, lambda room: room and replace(room, version=room.version + 1)
+                )
                 seconds.append(time.perf_counter() - began)
 
     starts: tuple[list[float], list[float]] = ([], [])

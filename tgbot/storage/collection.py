@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 from .backend import ABSENT, KEY, Conflict
 from .cache import Cache, Entry
 from .document import Documents
-from .errors import StorageError, TooNew, Unreadable
+from .errors import Invalid, StorageError, TooNew, Unreadable
 from .locks import KeyLock, KeyLocks
 
 T = TypeVar("T")
@@ -17,7 +17,7 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 
-class Shelf(Generic[T]):
+class Collection(Generic[T]):
     def __init__(
         self,
         documents: Documents[T],
@@ -29,7 +29,7 @@ class Shelf(Generic[T]):
         self._if_lost = if_lost
         self._documents = documents
         self._backend = documents.backend
-        self._name = documents.shelf
+        self._name = documents.collection
         self._cache = cache
         self._locks = locks
         self._wrote = wrote
@@ -87,7 +87,7 @@ class Shelf(Generic[T]):
             if entry is None or entry.version != version:
                 try:
                     entry = self._load(key)
-                except TooNew as refusal:
+                except (TooNew, Invalid) as refusal:
                     log.error("%s", refusal)
                     return
             if not entry.announced:

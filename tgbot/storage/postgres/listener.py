@@ -8,7 +8,7 @@ from psycopg import Notify
 
 from ..backend import ABSENT
 from ..background import TICK
-from ..shelf import Shelf
+from ..collection import Collection
 from .connections import Connection, connect, in_database
 from .schema import CHANNEL
 
@@ -16,10 +16,10 @@ from .schema import CHANNEL
 OVERLAP = timedelta(seconds=30)
 
 
-class Feed:
-    def __init__(self, url: str, shelves: Mapping[str, Shelf[Any]]) -> None:
+class Listener:
+    def __init__(self, url: str, collections: Mapping[str, Collection[Any]]) -> None:
         self._url = url
-        self._shelves = shelves
+        self._collections = collections
         self._connection: Connection | None = None
         self._heard_until: datetime | None = None
         self._news: dict[tuple[str, str], int] = {}
@@ -43,9 +43,9 @@ class Feed:
                     connection.has_input(TICK)
                 # Any query collects the notifications, and shows that the connection is alive.
                 now = connection.scalar("SELECT now()")
-            for (shelf, key), version in self._news.items():
-                if shelf in self._shelves:
-                    self._shelves[shelf].refresh(key, version)
+            for (collection, key), version in self._news.items():
+                if collection in self._collections:
+                    self._collections[collection].refresh(key, version)
             self._news.clear()
             self._heard_until = now
         except BaseException:
@@ -59,13 +59,13 @@ class Feed:
         self._news.clear()
 
     def _hear(self, notify: Notify) -> None:
-        shelf, key, version = notify.payload.split(" ")
-        self._news[shelf, key] = int(version)
+        collection, key, version = notify.payload.split(" ")
+        self._news[collection, key] = int(version)
 
     def _catch_up(self, connection: Connection, since: datetime) -> None:
-        for name, shelf in list(self._shelves.items()):
+        for name, collection in list(self._collections.items()):
             # Deleted rows leave no trace, so every cached key is asked after too.
-            cached = shelf.cached_keys()
+            cached = collection.cached_keys()
             rows = connection.execute(
                 "SELECT key, version FROM roundtable_documents"
                 " WHERE shelf = %s AND (changed_at >= %s OR key = ANY(%s))",

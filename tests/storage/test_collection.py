@@ -1,4 +1,4 @@
-"""What a shelf promises, on files and on PostgreSQL alike."""
+"""What a collection promises, on files and on PostgreSQL alike."""
 
 import gc
 import threading
@@ -12,19 +12,19 @@ from hypothesis import strategies as st
 from pydantic import BaseModel
 
 from tests.storage.places import Note, bump, put, record
-from tgbot.storage import StorageError, TooNew, Unavailable, cache
+from tgbot.storage import Invalid, StorageError, TooNew, Unavailable, cache
 
-FORMAT_1 = '{"_default":{"1":{"format":1,"value":{"count":3,"text":"Мерлин 🗡","open":true}}}}'.encode()
+STORED = '{"_default":{"1":{"format":2,"value":{"count":3,"text":"Мерлин 🗡","open":true}}}}'.encode()
 
 
-def test_a_write_is_stored_in_format_1_and_survives_a_restart(place):
+def test_a_write_is_stored_with_its_format_and_survives_a_restart(place):
     note = Note(3, "Мерлин 🗡")
     assert place.notes().update("a", put(note)) is note
-    assert place.body("a") == FORMAT_1
+    assert place.body("a") == STORED
     assert place.contents() == {"a": note}
 
 
-def test_a_shelf_behaves_like_a_dictionary(place, monkeypatch):
+def test_a_collection_behaves_like_a_dictionary(place, monkeypatch):
     monkeypatch.setattr(cache, "RECENT", 1)
     notes, model = place.notes(keep=lambda note: note.open), {}
     values = st.none() | st.builds(Note, st.integers(), st.text(), st.booleans())
@@ -45,15 +45,15 @@ def test_pydantic_models_are_stored_too(place):
     class Seat(BaseModel, frozen=True, strict=True):
         knows: tuple[int, ...]
 
-    place.open().shelf("seats", Seat).update("a", put(Seat(knows=(1, 2))))
+    place.open().collection("seats", Seat).update("a", put(Seat(knows=(1, 2))))
     place.close()
-    assert place.open().shelf("seats", Seat).get("a") == Seat(knows=(1, 2))
+    assert place.open().collection("seats", Seat).get("a") == Seat(knows=(1, 2))
 
 
 def test_only_real_writes_are_timed_and_announced(place):
     store, seconds = place.open(), []
     store.on_write = seconds.append
-    notes = store.shelf("notes", Note)
+    notes = store.collection("notes", Note)
     heard = record(notes)
     notes.update("a", bump)
     assert notes.update("a", lambda note: note) == Note(1)
@@ -86,9 +86,9 @@ def test_simultaneous_updates_all_count_and_are_announced_in_order(place):
     assert place.contents() == {"a": Note(40), "b": Note(40)}
 
 
-def test_changes_can_read_each_other_and_write_to_another_shelf(place):
+def test_changes_can_read_each_other_and_write_to_another_collection(place):
     store = place.open()
-    notes, totals = store.shelf("notes", Note), store.shelf("totals", Note)
+    notes, totals = store.collection("notes", Note), store.collection("totals", Note)
     both_locked = threading.Barrier(2, timeout=30)
 
     def change(note):
@@ -125,7 +125,7 @@ def test_listeners_hear_stored_values_in_order_whatever_other_listeners_do(files
 def test_only_kept_and_recent_values_stay_in_memory(place, monkeypatch, size):
     monkeypatch.setattr(cache, "RECENT", 5)
     store = place.open()
-    notes = store.shelf("notes", Note, keep=lambda note: note.open)
+    notes = store.collection("notes", Note, keep=lambda note: note.open)
     kept, finished = weakref.ref(notes.update("kept", bump)), []
     for number in range(size(30, 10_000)):
         notes.update(f"n{number}", bump)
@@ -139,22 +139,20 @@ def test_only_kept_and_recent_values_stay_in_memory(place, monkeypatch, size):
 
 def test_an_unreadable_document_is_set_aside_whole_and_reported_once(place, caplog):
     damaged = {
-        "cut": FORMAT_1[:-9],
+        "cut": STORED[:-9],
         "empty": b"",
         "binary": b"\xff\0",
         "bare": b"{}",
         "deep": b"[" * 5000,
-        "mistyped": FORMAT_1.replace(b"3", b'"merlin"'),
     }
     place.notes().update("good", bump)
     for key, body in damaged.items():
         place.plant(key, body)
     place.close()
     notes = place.notes()
-    assert [notes.get(key) for key in [*damaged, *damaged]] == [None] * 12
+    assert [notes.get(key) for key in [*damaged, *damaged]] == [None] * 10
     assert sorted(place.set_aside()) == sorted(damaged.values())
-    assert [caplog.text.count(f"notes/{key} ") for key in damaged] == [1] * 6
-    assert "merlin" not in caplog.text
+    assert [caplog.text.count(f"notes/{key} ") for key in damaged] == [1] * 5
     notes.update("cut", bump)
     assert place.contents() == {"cut": Note(1), "good": Note(1)}
 
@@ -169,20 +167,32 @@ def test_a_value_that_could_not_be_read_back_is_refused_without_being_quoted(fil
     assert files.contents() == {"a": Note(1)}
 
 
+@pytest.mark.parametrize(
+    ("old", "new"), [(b"3", b'"merlin"'), (b'"open"', b'"merlin":1,"open"'), (b'"format":2', b'"format":1')]
+)
+def test_sound_json_of_another_shape_is_refused_untouched_and_unquoted(place, old, new):
+    notes = place.notes(if_lost=lambda key: Note())
+    place.plant("a", body := STORED.replace(old, new))
+    for use in (notes.get, lambda key: notes.update(key, bump)):
+        with pytest.raises(Invalid, match="notes/a doesn't fit") as refusal:
+            use("a")
+        assert "merlin" not in "".join(traceback.format_exception(refusal.value))
+    assert (place.body("a"), place.set_aside()) == (body, [])
+
+
 def test_newer_data_is_refused_untouched(place):
     notes = place.notes()
-    newer = b'{"_default":{"1":{"format":2,"contents":[]}}}'
+    newer = b'{"_default":{"1":{"format":3,"contents":[]}}}'
     place.plant("a", newer)
     for use in (notes.get, lambda key: notes.update(key, bump)):
-        with pytest.raises(TooNew, match=r"notes/a is in format 2.*upgrade"):
+        with pytest.raises(TooNew, match=r"notes/a is in format 3.*upgrade"):
             use("a")
     place.close()
-    place.notes(format=2)
-    place.close()
-    with pytest.raises(TooNew, match="notes is in format 2"):
-        place.notes()
-    place.close()
-    place.mark_layout(2)
+    place.mark(3, "notes")
+    with pytest.raises(TooNew, match="notes is in format 3"):
+        place.open()
+    place.mark(2, "notes")
+    place.mark(3)
     with pytest.raises(TooNew):
         place.open()
     assert (place.body("a"), place.set_aside()) == (newer, [])
@@ -190,7 +200,7 @@ def test_newer_data_is_refused_untouched(place):
 
 def test_a_lone_store_leads_and_is_healthy_until_it_is_closed(place):
     store = place.open()
-    notes = store.shelf("notes", Note)
+    notes = store.collection("notes", Note)
     assert store.leading
     store.check()
     store.close()
@@ -200,8 +210,8 @@ def test_a_lone_store_leads_and_is_healthy_until_it_is_closed(place):
 
 
 @pytest.mark.parametrize("name", ["notes", "unreadable", "", "../up"])
-def test_a_shelf_needs_a_plain_name_of_its_own(files, name):
+def test_a_collection_needs_a_plain_name_of_its_own(files, name):
     store = files.open()
-    store.shelf("notes", Note)
-    with pytest.raises(ValueError, match="shelf name"):
-        store.shelf(name, Note)
+    store.collection("notes", Note)
+    with pytest.raises(ValueError, match="collection name"):
+        store.collection(name, Note)

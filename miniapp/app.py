@@ -6,13 +6,13 @@ from collections.abc import Callable, Sequence
 from flask import Flask
 from starlette.types import Receive, Scope, Send
 
-from miniapp import api, downloads, errors, pages, shell
+from miniapp.auth import Door
 from miniapp.bridge import Bridge
-from miniapp.door import Door
 from miniapp.limits import MAX_BODY
-from miniapp.live import Hub
+from miniapp.live.hub import Hub
+from miniapp.live.sockets import Sockets
+from miniapp.routes import api, downloads, errors, pages, static_files
 from miniapp.signin import SignIns
-from miniapp.sockets import Sockets
 from tgbot.rooms import Links, Rooms
 
 
@@ -55,7 +55,7 @@ def create_app(
     door = Door(rooms, links, SignIns(token, wall), is_member, wall)
     flask = Flask(__name__, static_folder=None)
     flask.config["MAX_CONTENT_LENGTH"] = MAX_BODY
-    flask.register_blueprint(shell.routes(frame_ancestors, telegram_script))
+    flask.register_blueprint(static_files.routes(frame_ancestors, telegram_script))
     flask.register_blueprint(api.routes(door))
     flask.register_blueprint(pages.routes(door))
     flask.register_blueprint(downloads.routes(door, token))

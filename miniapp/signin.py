@@ -11,8 +11,8 @@ from pydantic import BaseModel, Field
 
 from miniapp.limits import MAX_MESSAGE
 from tgbot.game import Refusal
+from tgbot.presenter import N_
 from tgbot.rooms import Person
-from tgbot.words import N_
 
 # Telegram never refreshes the data while the app is open.
 VALID_SECONDS = 24 * 3600

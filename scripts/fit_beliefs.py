@@ -14,7 +14,6 @@ import click
 import numpy as np
 
 from tgbot.ai import Analysis, analyse, cards
-from tgbot.ai.arena import rate
 from tgbot.ai.conduct import ALLIED, ALONE, BLATANT, GOOD, MERLIN, OUTPUTS, PARTS, conduct
 from tgbot.ai.deals import PLACED, every_deal
 from tgbot.ai.joint import Candidates, joint, merlin_sees, morganas
@@ -22,6 +21,7 @@ from tgbot.ai.model import PARAMETERS, Model
 from tgbot.ai.reading import read
 from tgbot.ai.seats import Floats, Ints, mask, members, seat_of, small_sets
 from tgbot.ai.timeline import timeline
+from tgbot.devtools.arena.games import rate
 from tgbot.game import Board, Role, view
 from tgbot.game.parsing import parse
 from tgbot.game.record import Record

@@ -8,11 +8,11 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Browser
 
-from tests.browser import chromium
-from tests.cli.newcomer import demo, start_game, take_turn
-from tests.miniapp.site import Site
-from tests.miniapp.tour import tour
-from tests.rooms.club import Club
+from tests.support.browser import chromium
+from tests.support.club import Club
+from tests.support.newcomer import demo, start_game, take_turn
+from tests.support.site import Site
+from tests.support.tour import tour
 
 PICTURES = Path(__file__).parent.parent / "docs" / "pictures"
 PHONES = ("role", "vote", "ending", "debrief")

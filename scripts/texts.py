@@ -9,7 +9,7 @@ from babel.messages import Catalog
 from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import read_po, write_po
 
-from tgbot.words.catalogue import LANGUAGES, LOCALE
+from tgbot.presenter.catalogue import LANGUAGES, LOCALE
 
 ROOT = Path(__file__).parent.parent
 REFUSALS = ("Illegal", "Stale", "Forbidden", "NotFound", "TooMany")

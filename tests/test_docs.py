@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from tests.needs import ROOT
-from tgbot.chat import menus
+from tests.support.needs import ROOT
+from tgbot.chat.render import menus
 from tgbot.game import Rules
 from tgbot.game.record import Record
 from tgbot.game.replay import replay

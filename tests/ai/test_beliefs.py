@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.game.table import positions, table, tables
+from tests.support.table import positions, table, tables
 from tgbot.ai.beliefs import private_beliefs, public_beliefs
 from tgbot.ai.seats import mask
 from tgbot.ai.timeline import timeline

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from scripts import fit_beliefs
-from tests.game.table import table
-from tests.needs import reference_file
+from tests.support.needs import reference_file
+from tests.support.table import table
 from tgbot.ai import analyse
 from tgbot.ai.conduct import conduct
 from tgbot.ai.joint import Candidates, joint

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.game.table import positions, table, tables
+from tests.support.table import positions, table, tables
 from tgbot.ai import analyse, debrief
 from tgbot.ai.beliefs import private_beliefs
 from tgbot.ai.timeline import timeline

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.game.table import positions, table, tables
+from tests.support.table import positions, table, tables
 from tgbot.ai import decide
-from tgbot.ai.arena import SEATINGS, Tally
+from tgbot.devtools.arena.games import SEATINGS, Tally
 from tgbot.game import Move, Prompt, apply, deal, view
 
 # These play whole games, so they take fewer examples than the rules' properties.

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from tests.game.table import table
+from tests.support.table import table
 from tgbot.ai import claim, pitch
 
 

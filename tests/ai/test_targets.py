@@ -4,7 +4,7 @@ from functools import cache
 
 import pytest
 
-from tgbot.ai.arena import SEATINGS, Tally, gain, rate
+from tgbot.devtools.arena.games import SEATINGS, Tally, gain, rate
 from tgbot.game import Rules
 
 

@@ -2,7 +2,7 @@ import logging
 
 import pytest
 
-from tests.chat.hall import Hall
+from tests.support.hall import Hall
 
 
 @pytest.fixture

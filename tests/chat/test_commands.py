@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.chat.hall import Hall
-from tests.game.table import tables
-from tests.rooms.club import FIVE, NAMES
-from tgbot.chat import menus
+from tests.support.club import FIVE, NAMES
+from tests.support.hall import Hall
+from tests.support.table import tables
+from tgbot.chat.render import menus
 from tgbot.game.mix import mix
 from tgbot.game.record import Record
 from tgbot.game.replay import replay

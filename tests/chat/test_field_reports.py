@@ -6,7 +6,7 @@ and 22, and `tests/rooms/test_absence.py` for 7.
 
 import asyncio
 
-from tests.rooms.club import FIVE, NAMES
+from tests.support.club import FIVE, NAMES
 from tgbot.rooms.deadlines import DAY, HOUR, MINUTE
 
 SEVEN = ("merlin", "percival", "servant", "servant", "assassin", "morgana", "oberon")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.rooms.club import FIVE
+from tests.support.club import FIVE
 from tgbot.rooms.deadlines import DAY, HOUR, MINUTE
 from tgbot.storage import Unavailable
 
@@ -229,7 +229,7 @@ def test_a_repeated_removal_does_not_undo_the_bots_return(hall, party, monkeypat
     party.group.add_bot()
     updates = hall.telegram.drain()
     with monkeypatch.context() as failing:
-        failing.setattr("tgbot.storage.files.Folder.write", full)
+        failing.setattr("tgbot.storage.files.folder.Folder.write", full)
         refused = [update for update in updates if not hall.run(hall.bot.handle(update))]
     assert len(refused) == 1
     hall.deliver(refused)

@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.rooms.club import FIVE
+from tests.support.club import FIVE
 from tgbot.rooms.restoring import announce_restore
-from tgbot.storage import backup, restore
+from tgbot.storage.backup.transfer import backup, restore
 
 TOLD = "restored from a backup"
 

@@ -2,11 +2,11 @@ import asyncio
 
 import pytest
 
-from tests.chat.hall import Party
-from tests.rooms.club import FIVE, PEOPLE, Seated
+from tests.support.club import FIVE, PEOPLE, Seated
+from tests.support.hall import Party
+from tgbot.devtools.sandbox import Fault
 from tgbot.rooms import Person
 from tgbot.rooms.deadlines import DAY, HOUR, MINUTE
-from tgbot.sandbox import Fault
 from tgbot.storage import Unavailable
 
 

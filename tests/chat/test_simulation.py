@@ -5,16 +5,16 @@ import re
 from collections import Counter
 from contextlib import suppress
 
-from tests.chat.hall import Hall
-from tests.rooms.club import NAMES
-from tgbot.chat.keyboard import chat_names
+from tests.support.club import NAMES
+from tests.support.hall import Hall
+from tgbot.chat.render.keyboard import chat_names
+from tgbot.devtools.sandbox import Fault
 from tgbot.game import Chose
+from tgbot.presenter import words
+from tgbot.presenter.story import tell
 from tgbot.rooms import Notice
 from tgbot.rooms.deadlines import DAY, HOUR
 from tgbot.rooms.settings import SETTINGS
-from tgbot.sandbox import Fault
-from tgbot.words import words
-from tgbot.words.story import tell
 
 AT_ONCE = 4
 ROUNDS = 700

@@ -2,7 +2,7 @@ import json
 
 from click.testing import CliRunner
 
-from tests.game.table import table
+from tests.support.table import table
 from tgbot.cli.main import main
 from tgbot.game.record import write_record
 

@@ -1,6 +1,6 @@
 import stat
 
-from tests.cli.deployment import eventually
+from tests.support.deployment import eventually
 
 
 def views(server, game):

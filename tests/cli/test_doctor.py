@@ -4,7 +4,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from tests.cli.deployment import deployed, eventually
+from tests.support.deployment import deployed, eventually
 
 
 @pytest.fixture

@@ -6,9 +6,8 @@ import zipfile
 
 import pytest
 
-from tests.browser import browser  # noqa: F401
-from tests.cli.newcomer import demo, start_game, take_turn
-from tests.needs import ROOT
+from tests.support.needs import ROOT
+from tests.support.newcomer import demo, start_game, take_turn
 
 
 def run(*command, **how):
@@ -30,7 +29,7 @@ def committed_copy(folder):
     return folder
 
 
-def test_built_from_a_git_url_it_runs_the_demo_outside_the_checkout(tmp_path, browser, size):  # noqa: F811
+def test_built_from_a_git_url_it_runs_the_demo_outside_the_checkout(tmp_path, browser, size):
     source, pip = committed_copy(tmp_path / "source"), (sys.executable, "-m", "pip")
     run(*pip, "wheel", "--no-deps", "--no-build-isolation", "-w", tmp_path, f"git+{source.as_uri()}")
     [wheel] = tmp_path.glob("*.whl")

@@ -7,8 +7,8 @@ from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.game.table import positions, table
-from tests.needs import reference_file
+from tests.support.needs import reference_file
+from tests.support.table import positions, table
 from tgbot.cli.main import main
 from tgbot.game import Rules, deal, view
 from tgbot.game.record import write_record

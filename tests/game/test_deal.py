@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from tests.game.table import table
+from tests.support.table import table
 from tgbot.game import Illegal, Rules, deal
 from tgbot.game.mix import check_playable, mix
 from tgbot.game.parsing import parse

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from tests.game.table import table
+from tests.support.table import table
 from tgbot.game import Illegal, Rules, deal
 
 SWITCH_FIRST = ("switch", "blank", "blank")

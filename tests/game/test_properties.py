@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.game.table import positions, tables
+from tests.support.table import positions, tables
 from tgbot.game import Move, Refusal, apply, deal, view
 from tgbot.game.parsing import parse
 from tgbot.game.record import Record, write_record

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.game.table import Game, table
+from tests.support.table import Game, table
 from tgbot.game import Forbidden, Illegal, Move, Outcome, Stale, apply
 
 

@@ -2,10 +2,9 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from tests.browser import browser  # noqa: F401
-from tests.miniapp.phone import Phone
-from tests.miniapp.site import Site
-from tests.rooms.club import Club
+from tests.support.club import Club
+from tests.support.phone import Phone
+from tests.support.site import Site
 
 
 @pytest.fixture
@@ -26,7 +25,7 @@ def served(site):
 
 
 @pytest.fixture
-def phone(browser, served):  # noqa: F811
+def phone(browser, served):
     """`phone(person, room)` opens the Mini App. No page may raise an error or breach its policy."""
     with ExitStack() as stack:
 

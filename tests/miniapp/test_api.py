@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from miniapp import limits
-from tests.rooms.club import CHAT, PEOPLE
+from tests.support.club import CHAT, PEOPLE
 from tgbot.game import Rules
 from tgbot.rooms import ACTIONS, TooMany
 from tgbot.storage.errors import Unavailable

@@ -5,13 +5,13 @@ from urllib.parse import quote
 
 from playwright.sync_api import expect
 
-from miniapp.shell import TELEGRAM_SCRIPT
-from tests.browser import node_file
-from tests.miniapp.phone import Phone
-from tests.miniapp.site import Site
-from tests.rooms.club import PEOPLE
+from miniapp.routes.static_files import TELEGRAM_SCRIPT
+from tests.support.browser import node_file
+from tests.support.club import PEOPLE
+from tests.support.phone import Phone
+from tests.support.site import Site
 from tgbot.rooms.restoring import announce_restore
-from tgbot.storage import backup, restore
+from tgbot.storage.backup.transfer import backup, restore
 
 ADA, BEN = PEOPLE[:2]
 HOST = (

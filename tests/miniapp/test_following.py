@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.rooms.club import FIVE, PEOPLE
+from tests.support.club import FIVE, PEOPLE
 from tgbot.game import Rejections
 from tgbot.rooms import Person
 

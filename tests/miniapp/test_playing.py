@@ -5,8 +5,8 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.miniapp.tour import EVERYTHING
-from tests.rooms.club import PEOPLE
+from tests.support.club import PEOPLE
+from tests.support.tour import EVERYTHING
 from tgbot.rooms import Person
 
 ROLES = ["merlin", "percival", "servant", "assassin", "morgana"]

@@ -5,14 +5,14 @@ from random import Random
 
 import pytest
 
-from miniapp import painter
-from miniapp.painter import Painter
-from tests.miniapp.tour import EVERYTHING, LONG_NAMES
-from tests.rooms.club import PEOPLE
+from miniapp.screens import painter
+from miniapp.screens.painter import Painter
+from tests.support.club import PEOPLE
+from tests.support.tour import EVERYTHING, LONG_NAMES
 from tgbot.game import Rules
 from tgbot.game.mix import mix
+from tgbot.presenter import LANGUAGES, words
 from tgbot.rooms import Person
-from tgbot.words import LANGUAGES, words
 
 
 def screen(site, game, who, kept=None):

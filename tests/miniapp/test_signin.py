@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from miniapp import create_app
-from tests.miniapp.site import TOKEN, Site
-from tests.needs import reference_file
-from tests.rooms.club import PEOPLE
-from tgbot.sandbox.signin import sign
+from tests.support.club import PEOPLE
+from tests.support.needs import reference_file
+from tests.support.site import TOKEN, Site
+from tgbot.devtools.sandbox.signin import sign
 
 
 def status(client, authorization):

@@ -7,8 +7,9 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from miniapp import limits, live
-from tests.rooms.club import PEOPLE
+from miniapp import limits
+from miniapp.live import hub as live
+from tests.support.club import PEOPLE
 
 ADA, BEN, CLEO, DEV, ELI, FAY = PEOPLE[:6]
 

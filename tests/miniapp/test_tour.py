@@ -2,11 +2,11 @@
 
 from contextlib import closing
 
-from tests.browser import node_file
-from tests.miniapp.site import Site
-from tests.miniapp.tour import MISFITS, tour
-from tests.rooms.club import NAMES, Club
-from tests.words.pseudo import pseudo_language, untranslated  # noqa: F401
+from tests.support.browser import node_file
+from tests.support.club import NAMES, Club
+from tests.support.pseudo import pseudo_language, untranslated  # noqa: F401
+from tests.support.site import Site
+from tests.support.tour import MISFITS, tour
 
 VIOLATIONS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations.map(
     (violation) => `${violation.id}: ${violation.nodes[0].html} ${violation.nodes[0].failureSummary}`)"""

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.rooms.club import Club
+from tests.support.club import Club
 
 
 @pytest.fixture

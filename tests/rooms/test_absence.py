@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from tests.rooms.club import CHAT, FIVE, PEOPLE
+from tests.support.club import CHAT, FIVE, PEOPLE
 from tgbot.game import Forbidden, Refusal, Stale
 from tgbot.rooms import Rooms
 from tgbot.rooms.deadlines import DAY, MINUTE

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.rooms.club import CHAT, PEOPLE
+from tests.support.club import CHAT, PEOPLE
 from tgbot.game import Forbidden, Illegal, Refusal, Rejections, Stale
 from tgbot.rooms import Person, Setup, TooMany, names, settings
 from tgbot.rooms.people import MAX_OPEN_ROOMS

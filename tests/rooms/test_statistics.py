@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 
-from tests.needs import reference_file
-from tests.rooms.club import CHAT, FIVE, PEOPLE, Seated
+from tests.support.club import CHAT, FIVE, PEOPLE, Seated
+from tests.support.needs import reference_file
 from tgbot.game import Stale
 from tgbot.game.record import Record
 from tgbot.game.replay import replay

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from pydantic_core import to_jsonable_python
 
-from tests.clock import Clock
-from tests.rooms.club import CHAT, PEOPLE, Club, Seated
+from tests.support.clock import Clock
+from tests.support.club import CHAT, PEOPLE, Club, Seated
 from tgbot.rooms.documents import Collections
 from tgbot.rooms.uptime import Uptime
 from tgbot.storage import open_store

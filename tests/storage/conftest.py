@@ -1,7 +1,6 @@
 import pytest
 
-from tests.storage.places import Database, Files
-from tests.storage.postgres import database_url, postgres  # noqa: F401
+from tests.support.places import Database, Files
 
 
 @pytest.fixture(autouse=True)
@@ -38,7 +37,7 @@ def files(new_place):
 
 
 @pytest.fixture
-def database(tmp_path, database_url):  # noqa: F811
+def database(tmp_path, database_url):
     place = Database(tmp_path, database_url)
     yield place
     place.close()

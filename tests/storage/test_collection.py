@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import BaseModel
 
-from tests.storage.places import Note, bump, put, record
+from tests.support.places import Note, bump, put, record
 from tgbot.storage import Invalid, StorageError, TooNew, Unavailable, cache
 
 STORED = '{"_default":{"1":{"format":2,"value":{"count":3,"text":"Мерлин 🗡","open":true}}}}'.encode()

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from tests.needs import ROOT
-from tests.storage.places import Note, bump
+from tests.support.needs import ROOT
+from tests.support.places import Note, bump
 from tgbot.storage import InUse, Unavailable, Unreadable, open_store
 
 FULL_DISK = """

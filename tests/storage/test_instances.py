@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.storage.places import Note, bump, eventually, put, record
-from tests.storage.postgres import PASSWORD, sql
-from tests.storage.relay import Relay
+from tests.support.places import Note, bump, eventually, put, record
+from tests.support.postgres import PASSWORD, sql
+from tests.support.relay import Relay
 from tgbot.storage import Unavailable
 from tgbot.storage.postgres import connections, leadership, listener
 

@@ -4,8 +4,8 @@ import random
 import subprocess
 import sys
 
-from tests.needs import ROOT
-from tests.storage.places import eventually
+from tests.support.needs import ROOT
+from tests.support.places import eventually
 
 WRITER = """
 import os, sys, threading

@@ -5,21 +5,13 @@ import threading
 
 import pytest
 
-from tests.storage.places import Note, bump, eventually, put, record
-from tgbot.storage import (
-    NotEmpty,
-    StorageError,
-    TooNew,
-    Unavailable,
-    Unreadable,
-    backup,
-    restore,
-    reviser,
-    transfer,
-)
-from tgbot.storage.archive import read_archive
-from tgbot.storage.files import Folder
-from tgbot.storage.inbox import hand_in
+from tests.support.places import Note, bump, eventually, put, record
+from tgbot.storage import NotEmpty, StorageError, TooNew, Unavailable, Unreadable
+from tgbot.storage.backup import transfer
+from tgbot.storage.backup.archive import read_archive
+from tgbot.storage.backup.transfer import backup, restore, reviser
+from tgbot.storage.files.folder import Folder
+from tgbot.storage.files.inbox import hand_in
 from tgbot.storage.postgres.bulk import export
 
 NOTES = {"a": Note(1, "Мерлин\n\\ 🗡"), "b": Note(2)}

@@ -13,10 +13,10 @@ from telegram.error import Conflict, TelegramError
 from telegram.ext import Application, ApplicationBuilder
 from telegram.request import BaseRequest
 
-from tgbot.chat import menus
-from tgbot.chat.handlers import UPDATES, Handlers, is_in
-from tgbot.chat.sender import Sender
-from tgbot.chat.shape import Shape
+from tgbot.chat.delivery.sender import Sender
+from tgbot.chat.inbound.handlers import UPDATES, Handlers, is_in
+from tgbot.chat.inbound.shape import Shape
+from tgbot.chat.render import menus
 from tgbot.rooms import Links, Rooms
 
 log = logging.getLogger(__name__)

@@ -10,11 +10,11 @@ from telegram import Bot, User, WebhookInfo
 from telegram.error import InvalidToken, TelegramError
 
 from tgbot.chat.bot import WEBHOOK_PATH, webhook_secret
-from tgbot.cli.logs import redacted, start_logging
-from tgbot.cli.network import may_use_proxy, way_to_telegram
-from tgbot.cli.settings import REJECTED_TOKEN, Settings, read_settings, require_lasting_storage
-from tgbot.cli.shell import SECRET_HEADER
 from tgbot.rooms import Links
+from tgbot.server.asgi import SECRET_HEADER
+from tgbot.server.logs import redacted, start_logging
+from tgbot.server.network import may_use_proxy, way_to_telegram
+from tgbot.server.settings import REJECTED_TOKEN, Settings, read_settings, require_lasting_storage
 from tgbot.storage import StorageError, survey
 
 PATIENCE = 15.0

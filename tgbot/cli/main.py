@@ -7,8 +7,18 @@ import click
 
 from tgbot import __version__
 
-# Each is the function of that name in the module of that name.
-COMMANDS = ("serve", "demo", "doctor", "backup", "restore", "replay", "analyse", "arena", "bench")
+# Each command is the function of its name in this module.
+COMMANDS = {
+    "serve": "tgbot.cli.serve",
+    "demo": "tgbot.devtools.demo",
+    "doctor": "tgbot.cli.doctor",
+    "backup": "tgbot.cli.backup",
+    "restore": "tgbot.cli.restore",
+    "replay": "tgbot.cli.replay",
+    "analyse": "tgbot.cli.analyse",
+    "arena": "tgbot.devtools.arena.command",
+    "bench": "tgbot.devtools.bench",
+}
 
 
 class Commands(click.Group):
@@ -22,7 +32,7 @@ class Commands(click.Group):
             return None
         # Our arrays are small. NumPy would otherwise start a thread for each of the host's cores as it loads.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        command: click.Command = getattr(import_module(f"tgbot.cli.{cmd_name}"), cmd_name)
+        command: click.Command = getattr(import_module(COMMANDS[cmd_name]), cmd_name)
         return command
 
 

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import click
 
-from tgbot import storage
-from tgbot.cli.settings import read_settings, require_lasting_storage
 from tgbot.rooms.restoring import announce_restore
+from tgbot.server.settings import read_settings, require_lasting_storage
+from tgbot.storage import StorageError
+from tgbot.storage.backup import transfer
 
 
 @click.command()
@@ -17,9 +18,9 @@ def restore(file: Path, replace: bool) -> None:
     settings = read_settings()
     require_lasting_storage(settings)
     try:
-        count = storage.restore(
+        count = transfer.restore(
             settings.data_dir, settings.database, file, replace=replace, revise=announce_restore
         )
-    except storage.StorageError as error:
+    except StorageError as error:
         raise click.ClickException(str(error)) from None
     click.echo(f"Restored {count} documents to {settings.storage}.")

@@ -6,9 +6,9 @@ import threading
 
 import click
 
-from tgbot.cli.logs import log_rooms, start_logging
-from tgbot.cli.server import Server, listen
-from tgbot.cli.settings import read_settings, require_lasting_storage
+from tgbot.server.logs import log_rooms, start_logging
+from tgbot.server.process import Server, listen
+from tgbot.server.settings import read_settings, require_lasting_storage
 
 log = logging.getLogger(__name__)
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from tgbot.rooms.room import Room
-from tgbot.storage import reviser
+from tgbot.storage.backup.transfer import reviser
 
 
 def _announced(room: Room) -> Room:

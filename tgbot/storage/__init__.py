@@ -1,10 +1,9 @@
 """Durable documents, each a small TinyDB of its own, in files or in PostgreSQL."""
 
-from .collection import Collection
-from .errors import InUse, Invalid, NotEmpty, StorageError, TooNew, Unavailable, Unreadable
-from .store import Store, open_store
-from .survey import Survey, survey
-from .transfer import backup, restore, reviser
+from tgbot.storage.collection import Collection
+from tgbot.storage.errors import InUse, Invalid, NotEmpty, StorageError, TooNew, Unavailable, Unreadable
+from tgbot.storage.store import Store, open_store
+from tgbot.storage.survey import Survey, survey
 
 __all__ = [
     "Collection",
@@ -17,9 +16,6 @@ __all__ = [
     "TooNew",
     "Unavailable",
     "Unreadable",
-    "backup",
     "open_store",
-    "restore",
-    "reviser",
     "survey",
 ]

@@ -4,7 +4,7 @@ import logging
 import threading
 from collections.abc import Callable
 
-from .errors import StorageError
+from tgbot.storage.errors import StorageError
 
 log = logging.getLogger(__name__)
 

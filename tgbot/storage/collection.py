@@ -6,11 +6,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Generic, TypeVar
 
-from .backend import ABSENT, KEY, Conflict
-from .cache import Cache, Entry
-from .document import Documents
-from .errors import Invalid, StorageError, TooNew, Unreadable
-from .locks import KeyLock, KeyLocks
+from tgbot.storage.backend import ABSENT, KEY, Conflict
+from tgbot.storage.cache import Cache, Entry
+from tgbot.storage.document import Documents
+from tgbot.storage.errors import Invalid, StorageError, TooNew, Unreadable
+from tgbot.storage.locks import KeyLock, KeyLocks
 
 T = TypeVar("T")
 

@@ -9,8 +9,8 @@ from tinydb.storages import Storage
 from tinydb.table import Document
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
-from .backend import FORMAT, Backend
-from .errors import Invalid, StorageError, Unreadable, refuse_newer
+from tgbot.storage.backend import FORMAT, Backend
+from tgbot.storage.errors import Invalid, StorageError, Unreadable, refuse_newer
 
 T = TypeVar("T")
 Tables = dict[str, dict[str, Any]]

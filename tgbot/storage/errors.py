@@ -1,6 +1,6 @@
 """What can go wrong in storage. No message holds a document's contents or the database's password."""
 
-from .backend import FORMAT
+from tgbot.storage.backend import FORMAT
 
 CLOSED = "The store is closed: try again once the server has restarted."
 

@@ -6,14 +6,14 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, TypeVar
 
-from .backend import COLLECTION, Backend
-from .background import TICK, Repeating
-from .cache import Cache
-from .collection import Collection
-from .document import Documents
-from .files import Folder
-from .inbox import Inbox
-from .locks import KeyLocks
+from tgbot.storage.backend import COLLECTION, Backend
+from tgbot.storage.background import TICK, Repeating
+from tgbot.storage.cache import Cache
+from tgbot.storage.collection import Collection
+from tgbot.storage.document import Documents
+from tgbot.storage.files.folder import Folder
+from tgbot.storage.files.inbox import Inbox
+from tgbot.storage.locks import KeyLocks
 
 T = TypeVar("T")
 
@@ -83,11 +83,11 @@ class Store:
         return folder
 
     def _open_database(self, url: str, opened: ExitStack) -> Backend:
-        from .postgres.bulk import upgrade
-        from .postgres.connections import Pool
-        from .postgres.leadership import Leadership
-        from .postgres.listener import Listener
-        from .postgres.rows import Rows
+        from tgbot.storage.postgres.bulk import upgrade
+        from tgbot.storage.postgres.connections import Pool
+        from tgbot.storage.postgres.leadership import Leadership
+        from tgbot.storage.postgres.listener import Listener
+        from tgbot.storage.postgres.rows import Rows
 
         upgrade(url)
         pool = Pool(url)

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from .durable import nearest, on_disk
-from .files import Folder
+from tgbot.storage.files.durable import nearest, on_disk
+from tgbot.storage.files.folder import Folder
 
 
 class Survey(NamedTuple):
@@ -15,7 +15,7 @@ class Survey(NamedTuple):
 def survey(data_dir: Path, database_url: str | None) -> Survey:
     """Raises what a server would meet on opening the store and writing to it."""
     if database_url:
-        from .postgres.bulk import count
+        from tgbot.storage.postgres.bulk import count
 
         return Survey(*count(database_url))
     folder = Folder(data_dir)

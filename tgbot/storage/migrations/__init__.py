@@ -5,8 +5,8 @@ import logging
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from ..backend import FORMAT, Item, Marker
-from ..document import format_of
+from tgbot.storage.backend import FORMAT, Item, Marker
+from tgbot.storage.document import format_of
 
 log = logging.getLogger(__name__)
 

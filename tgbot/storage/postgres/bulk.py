@@ -4,12 +4,12 @@ import logging
 from collections.abc import Generator, Iterable
 from contextlib import closing
 
-from ..backend import FORMAT, WHOLE_STORE, Item, Marker
-from ..errors import NotEmpty, StorageError
-from ..migrations import upgraded
-from . import schema
-from .connections import Connection, connect, in_database
-from .rows import new_version
+from tgbot.storage.backend import FORMAT, WHOLE_STORE, Item, Marker
+from tgbot.storage.errors import NotEmpty, StorageError
+from tgbot.storage.migrations import upgraded
+from tgbot.storage.postgres import schema
+from tgbot.storage.postgres.connections import Connection, connect, in_database
+from tgbot.storage.postgres.rows import new_version
 
 log = logging.getLogger(__name__)
 

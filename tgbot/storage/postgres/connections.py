@@ -12,7 +12,7 @@ from psycopg.abc import PQGen
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.rows import TupleRow
 
-from ..errors import CLOSED, Unavailable
+from tgbot.storage.errors import CLOSED, Unavailable
 
 R = TypeVar("R")
 

@@ -3,8 +3,8 @@
 import logging
 import time
 
-from .connections import Connection, connect, in_database
-from .schema import LEADER_LOCK
+from tgbot.storage.postgres.connections import Connection, connect, in_database
+from tgbot.storage.postgres.schema import LEADER_LOCK
 
 log = logging.getLogger(__name__)
 

@@ -6,11 +6,11 @@ from typing import Any
 
 from psycopg import Notify
 
-from ..backend import ABSENT
-from ..background import TICK
-from ..collection import Collection
-from .connections import Connection, connect, in_database
-from .schema import CHANNEL
+from tgbot.storage.backend import ABSENT
+from tgbot.storage.background import TICK
+from tgbot.storage.collection import Collection
+from tgbot.storage.postgres.connections import Connection, connect, in_database
+from tgbot.storage.postgres.schema import CHANNEL
 
 # A row is stamped before it is committed, so catching up starts this much earlier than the last contact.
 OVERLAP = timedelta(seconds=30)

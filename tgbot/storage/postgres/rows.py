@@ -2,9 +2,9 @@
 
 import secrets
 
-from ..backend import ABSENT, FORMAT, Conflict, Stored
-from . import schema
-from .connections import Pool
+from tgbot.storage.backend import ABSENT, FORMAT, Conflict, Stored
+from tgbot.storage.postgres import schema
+from tgbot.storage.postgres.connections import Pool
 
 EXPECTED_ROW = "shelf = %(collection)s AND key = %(key)s AND version = %(expected)s"
 INSERT = (

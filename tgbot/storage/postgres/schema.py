@@ -1,8 +1,8 @@
 """The tables, and the format marks in them."""
 
-from ..backend import FORMAT, WHOLE_STORE, Marker
-from ..errors import refuse_newer
-from .connections import Connection
+from tgbot.storage.backend import FORMAT, WHOLE_STORE, Marker
+from tgbot.storage.errors import refuse_newer
+from tgbot.storage.postgres.connections import Connection
 
 CHANNEL = "roundtable"
 # Advisory locks are numbered, within one database.

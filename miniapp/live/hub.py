@@ -1,0 +1,147 @@
+"""Pushes each stored change to the screens that show its room. All but `_heard` runs on the event loop."""
+
+import asyncio
+from dataclasses import dataclass, field
+
+from starlette.types import Send
+
+from miniapp.limits import SLOW_READER_SECONDS
+from miniapp.screens.painter import Frame, Painter, message
+from tgbot.presenter import Words, words
+from tgbot.rooms import Links, Rooms, Snapshot
+
+# A socket's close code is 4000 plus the HTTP status that says the same.
+REVOKED = 4403
+TOO_SLOW = 4408
+OUTDATED = 4409
+
+
+@dataclass(eq=False, slots=True)
+class Screen:
+    """One open socket: a person's, with their `user` and words, or a shared screen's, with its `secret`."""
+
+    send: Send
+    deadline: asyncio.Timeout
+    close_code: int = TOO_SLOW
+    ended: bool = False
+    user: int | None = None
+    w: Words | None = None
+    secret: str | None = None
+    # What it was last sent.
+    version: int = 0
+    public: Frame = ()
+    private: Frame = ()
+    sending: asyncio.Task[None] | None = None
+    sending_since: float = 0.0
+
+    def drop(self, code: int) -> None:
+        if not self.ended and not self.deadline.expired():
+            self.close_code = code
+            self.deadline.reschedule(0)
+
+
+@dataclass(slots=True)
+class Channel:
+    screens: set[Screen] = field(default_factory=set)
+    snapshot: Snapshot | None = None
+    painters: dict[tuple[Words, bool], Painter] = field(default_factory=dict)
+    # The last change of the public frame, and its message: most screens are due just this one.
+    change: tuple[Frame, Frame, list[str], str] = ((), (), [], "")
+
+
+class Hub:
+    def __init__(self, rooms: Rooms, links: Links) -> None:
+        self._rooms, self._links = rooms, links
+        self._channels: dict[str, Channel] = {}
+        self._loop: asyncio.AbstractEventLoop | None = None
+        rooms.watch(self._heard)
+
+    def join(self, room_id: str, screen: Screen) -> None:
+        """Join before reading the room, so that no change can fall between the two."""
+        self._loop = asyncio.get_running_loop()
+        self._channels.setdefault(room_id, Channel()).screens.add(screen)
+
+    def leave(self, room_id: str, screen: Screen) -> None:
+        channel = self._channels[room_id]
+        channel.screens.remove(screen)
+        if not channel.screens:
+            del self._channels[room_id]
+        if screen.sending:
+            screen.sending.cancel()
+
+    def greet(self, snapshot: Snapshot, screen: Screen, has_version: int | None) -> None:
+        """Send the whole screen, or only the version to a page that already shows it."""
+        channel = self._channels[snapshot.id]
+        if channel.snapshot is None or channel.snapshot.version < snapshot.version:
+            channel.snapshot = snapshot
+        if has_version == channel.snapshot.version and not screen.version:
+            self._catch_up(channel, screen)
+        self.push(snapshot.id, screen)
+
+    def push(self, room_id: str, screen: Screen) -> None:
+        """Each screen sends on a task of its own, so that a slow one holds up no other."""
+        assert self._loop is not None
+        if screen.sending is None:
+            screen.sending_since = self._loop.time()
+            screen.sending = self._loop.create_task(self._send(self._channels[room_id], screen))
+        elif self._loop.time() - screen.sending_since > SLOW_READER_SECONDS:
+            screen.drop(TOO_SLOW)
+
+    def _heard(self, snapshot: Snapshot) -> None:
+        if self._loop and snapshot.id in self._channels:
+            self._loop.call_soon_threadsafe(self._publish, snapshot)
+
+    def _publish(self, snapshot: Snapshot) -> None:
+        channel = self._channels.get(snapshot.id)
+        if channel is None:
+            return
+        shown = channel.snapshot.version if channel.snapshot else 0
+        if snapshot.version > shown:
+            channel.snapshot = snapshot
+            for screen in channel.screens:
+                self.push(snapshot.id, screen)
+        elif snapshot.version < shown:
+            # A backup has taken the room back in time. Each page connects again, and is painted anew.
+            for screen in channel.screens:
+                screen.drop(OUTDATED)
+
+    async def _send(self, channel: Channel, screen: Screen) -> None:
+        """Nothing queues up: a screen that falls behind skips to the newest version."""
+        try:
+            while (text := self._catch_up(channel, screen)) is not None:
+                await screen.send({"type": "websocket.send", "text": text})
+                if channel.snapshot and screen.version == channel.snapshot.version:
+                    break
+        except (OSError, RuntimeError):
+            # The socket has closed, and its own task is about to hear of it.
+            pass
+        finally:
+            screen.sending = None
+
+    def _catch_up(self, channel: Channel, screen: Screen) -> str | None:
+        """The message that brings a screen up to date; None if it may no longer see the room."""
+        snapshot = channel.snapshot
+        assert snapshot is not None
+        if screen.secret is not None and not snapshot.admits_screen(screen.secret):
+            screen.drop(REVOKED)
+            return None
+        table = snapshot.table
+        now = 0 if table.times_out_at is None else self._rooms.now()
+        audience = screen.w or words(table.language), screen.user is None
+        painter = channel.painters.get(audience)
+        if painter is None:
+            painter = channel.painters[audience] = Painter(audience[0], self._links, audience[1])
+        public, private = painter.frames(snapshot, screen.user)
+        before, after, members, text = channel.change
+        if before is not screen.public or after is not public:
+            members = _changed(screen.public, public)
+            text = message(table, now, members)
+            channel.change = screen.public, public, members, text
+        if private != screen.private or table.times_out_at is not None:
+            text = message(table, now, members + _changed(screen.private, private))
+        screen.version, screen.public, screen.private = snapshot.version, public, private
+        return text
+
+
+def _changed(before: Frame, after: Frame) -> list[str]:
+    return [new for old, new in zip(before, after, strict=True) if old != new] if before else list(after)

@@ -1,0 +1,70 @@
+"""Game records as files. Telegram's web view can save only a plain address, so each has a signed link too."""
+
+import hmac
+
+from flask import Blueprint, Response, request
+from pydantic_core import to_json
+
+from miniapp.auth import Door, finished
+from miniapp.limits import COSTLY
+from miniapp.routes.replies import reply
+from miniapp.routes.static_files import TELEGRAM_WEB
+from tgbot.game import Forbidden
+from tgbot.game.record import write_record
+
+LINK_SECONDS = 300
+
+
+def routes(door: Door, token: str) -> Blueprint:
+    downloads = Blueprint("downloads", __name__)
+    secret = hmac.digest(b"downloads", token.encode(), "sha256")
+
+    def signature(kind: str, key: str, until: int) -> str:
+        return hmac.digest(secret, f"{kind} {key} {until}".encode(), "sha256").hex()
+
+    def file(kind: str, key: str) -> Response:
+        one = kind == "game"
+        records = [write_record(key, finished(door.room(key)))] if one else door.rooms.statistics.records(key)
+        return Response(
+            b"".join(to_json(record) + b"\n" for record in records),
+            mimetype="application/json" if one else "application/x-ndjson",
+            headers={
+                "Content-Disposition": f'attachment; filename="{_name(kind, key)}"',
+                "Access-Control-Allow-Origin": TELEGRAM_WEB,
+                "Cache-Control": "no-store",
+            },
+        )
+
+    def file_or_link(kind: str, key: str) -> Response:
+        if request.method != "POST":
+            return file(kind, key)
+        until = int(door.wall()) + LINK_SECONDS
+        path = f"/files/{kind}/{key}?until={until}&signature={signature(kind, key, until)}"
+        return reply({"url": door.address(path), "name": _name(kind, key)})
+
+    @downloads.route("/api/rooms/<room_id>/record", methods=["GET", "POST"])
+    def record(room_id: str) -> Response:
+        door.caller()
+        finished(door.room(room_id))
+        return file_or_link("game", room_id)
+
+    @downloads.route("/api/groups/<group>/records", methods=["GET", "POST"])
+    def records(group: str) -> Response:
+        door.require_group(group, door.caller(COSTLY))
+        return file_or_link("games", group)
+
+    @downloads.get("/files/<any(game, games):kind>/<key>")
+    def linked(kind: str, key: str) -> Response:
+        until, given = request.args.get("until", 0, type=int), request.args.get("signature", "")
+        if until < door.wall() or not hmac.compare_digest(
+            given.encode(), signature(kind, key, until).encode()
+        ):
+            raise Forbidden("This link has expired. Download the file again from the game.")
+        door.allowance.spend((kind, key), COSTLY)
+        return file(kind, key)
+
+    return downloads
+
+
+def _name(kind: str, key: str) -> str:
+    return f"roundtable-{kind}-{key[:8]}.jsonl"

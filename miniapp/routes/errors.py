@@ -1,0 +1,64 @@
+"""Turns each way of failing into a status and one translated sentence."""
+
+import logging
+from contextlib import suppress
+
+from flask import Flask, Response, request
+from werkzeug.exceptions import HTTPException
+
+from miniapp.auth import Door, credentials
+from miniapp.routes.replies import reply
+from miniapp.signin import Unauthorized
+from tgbot.game import Forbidden, Refusal, Stale
+from tgbot.presenter import LANGUAGES, N_, Words, words
+from tgbot.rooms import NotFound, StorageError, TooMany
+
+log = logging.getLogger(__name__)
+
+_STATUS: dict[type[Refusal], int] = {
+    Unauthorized: 401,
+    Forbidden: 403,
+    NotFound: 404,
+    Stale: 409,
+    TooMany: 429,
+}
+_STORAGE = N_("The server can't save just now. Nothing is lost: try again in a moment.")
+
+
+def status_of(refusal: Refusal) -> int:
+    return _STATUS.get(type(refusal), 422)
+
+
+def browser_words() -> Words:
+    return words(request.accept_languages.best_match(LANGUAGES))
+
+
+def register(flask: Flask, door: Door) -> None:
+    def callers_words() -> Words:
+        with suppress(Unauthorized):
+            caller = door.sign_ins.check(credentials("tma"))
+            with suppress(StorageError):
+                return door.words_for(caller)
+            return words(caller.language_code)
+        return browser_words()
+
+    @flask.errorhandler(Refusal)
+    def refused(refusal: Refusal) -> Response:
+        response = reply({"error": callers_words().refusal(refusal)}, status_of(refusal))
+        if isinstance(refusal, Unauthorized):
+            response.headers["WWW-Authenticate"] = "tma"
+        return response
+
+    @flask.errorhandler(StorageError)
+    def unavailable(error: StorageError) -> Response:
+        log.warning("storage refused a request: %s", error)
+        return reply({"error": callers_words().t(_STORAGE)}, 503)
+
+    @flask.errorhandler(HTTPException)
+    def unserved(error: HTTPException) -> Response:
+        w, status = callers_words(), error.code or 500
+        if status == 413:
+            return reply({"error": w.t("That request is too large.")}, status)
+        if status >= 500:
+            return reply({"error": w.t("Something went wrong. Try again.")}, status)
+        return reply({"error": w.t("There is nothing at this address.")}, status)

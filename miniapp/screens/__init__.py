@@ -1,0 +1,1 @@
+"""A room's screen as HTML."""

@@ -1,0 +1,1 @@
+"""What the tests share: fixtures and shortcuts for setting a scene."""

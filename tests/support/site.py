@@ -1,0 +1,60 @@
+"""The Mini App over a test club: through Flask's client, or served on loopback."""
+
+import asyncio
+import json
+import socket
+import threading
+from contextlib import contextmanager
+
+import uvicorn
+
+from miniapp import create_app
+from tgbot.devtools.sandbox.signin import sign
+from tgbot.rooms import Links
+
+TOKEN = "123456:made-up-token-for-tests"
+
+
+class Site:
+    def __init__(self, club, **options):
+        self.club, self.rooms = club, club.rooms
+        self.members = set()
+        self.links = Links(bot="round_table_bot", has_main_app=True)
+        options = {"wall": club.clock, "telegram_script": False} | options
+        self.app = create_app(club.rooms, TOKEN, self.links, lambda *pair: pair in self.members, **options)
+        self.client = self.app.flask.test_client()
+        self.base = None
+
+    def init_data(self, person, language="en", **fields):
+        user = json.dumps({"id": person.id, "first_name": person.name, "language_code": language})
+        return sign(TOKEN, {"user": user, "auth_date": str(int(self.club.clock()))} | fields)
+
+    def call(self, person, method, path, body=None, **options):
+        headers = {"Authorization": f"tma {self.init_data(person)}"}
+        if body is not None:
+            options["data"] = json.dumps(body)
+        return self.client.open(f"/api/{path}", method=method, headers=headers, **options)
+
+    def get(self, person, path):
+        return self.call(person, "GET", path)
+
+    @contextmanager
+    def served(self):
+        config = uvicorn.Config(self.app, log_config=None, lifespan="off", ws="websockets-sansio")
+        server = uvicorn.Server(config)
+        with socket.create_server(("127.0.0.1", 0)) as listener:
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            self.base = f"http://127.0.0.1:{listener.getsockname()[1]}"
+            self.loop = asyncio.new_event_loop()
+            thread = threading.Thread(target=self.loop.run_until_complete, args=(server.serve([listener]),))
+            thread.start()
+            try:
+                yield self
+            finally:
+                self.close_sockets()
+                server.should_exit = True
+                thread.join()
+                self.loop.close()
+
+    def close_sockets(self):
+        asyncio.run_coroutine_threadsafe(self.app.close(), self.loop).result(10)

@@ -1,0 +1,218 @@
+"""Visits every screen of the Mini App, to look at them or to check them.
+
+python -m tests.support.tour LANGUAGE FOLDER [--players 10] [--width 320] [--dark]
+
+It saves each screen, and contact sheets of them, and prints whatever doesn't fit.
+"""
+
+import argparse
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tests.support.browser import chromium
+from tests.support.club import CHAT, PEOPLE, Club
+from tests.support.phone import Phone
+from tests.support.site import Site
+from tgbot.game import Rules
+from tgbot.game.mix import mix
+from tgbot.rooms import Person
+
+LONG_NAMES = (
+    "Maximiliana von Hohenzollern",
+    "Bartholomew Featherstonehaugh",
+    "Александра Константинопольская",
+    "محمدرضا عبداللهی‌نژاد اصفهانی",
+    "WWWWWWWWWWWWWWWWWWWWWWWWWWWWWW",
+    "欧阳娜娜和她的朋友们一起来玩",
+    "María de los Ángeles Fernández",
+    "<b>_x_</b> & co",
+    "Siti Nurhaliza binti Tarudin",
+    "Oluwadamilare Adebayo-Williams",
+)
+EVERYTHING = {"lady": True, "targeting": True, "excalibur": True, "lancelots": "announced"}
+
+MISFITS = """() => {
+    const found = [], width = document.documentElement.clientWidth;
+    if (document.documentElement.scrollWidth > width) found.push("the page scrolls sideways");
+    for (const control of document.querySelectorAll("button:enabled, a, summary")) {
+        const box = control.getBoundingClientRect(), name = control.innerText || control.ariaLabel;
+        if (!control.checkVisibility({ visibilityProperty: true })) continue;
+        if (Math.min(box.width, box.height) < 43.9) found.push(`under 44 px: ${name}`);
+        if (control.scrollWidth > control.clientWidth + 1) found.push(`overflows: ${name}`);
+    }
+    return found;
+}"""
+
+
+def tour(browser, site, language="en", players=5, width=390, dark=False):
+    """Yields each screen's name and the phone that shows it. Ten players have long names and every option."""
+    club, rooms, many = site.club, site.rooms, players == 10
+    people = (
+        [Person(p.id, name) for p, name in zip(PEOPLE, LONG_NAMES, strict=False)]
+        if many
+        else PEOPLE[:players]
+    )
+    me, options = people[0], EVERYTHING if many else {}
+    look = {"color_scheme": "dark" if dark else "light", "locale": language}
+    phone = Phone(browser, site.base, site.init_data(me, language), width=width, height=2 * width, **look)
+
+    def show(room_id):
+        phone.open(site.base, site.init_data(me, language), room_id)
+
+    def at(name, room):
+        screen = tv if name.startswith("shared") else phone
+        screen.wait_version(rooms.get(room.id).version)
+        return name, screen
+
+    def visit(name, *pages):
+        for page in pages:
+            phone.page.locator(f'[data-page$="{page}"]:visible').first.click()
+            phone.page.wait_for_selector("#page h1:focus")
+        yield name, phone
+        for _ in pages:
+            phone.page.evaluate("document.activeElement.blur()")
+            phone.page.click("[data-back]")
+            phone.page.wait_for_selector("#page h1:focus, #room:visible")
+
+    def share(room_id):
+        secret = rooms.act(room_id, me, "share_screen").screen_secret(me.id)
+        return f"{site.base}/screen#room={room_id}&key={secret}"
+
+    yield "home-new", phone
+    table = rooms.opening.table(me, language)
+    for person in people[1 : players - 2]:
+        rooms.act(table.id, person, "join")
+    rooms.act(table.id, me, "add_computer")
+    show(table.id)
+    tv = Phone(browser, share(table.id), None, width=1280, height=720, **look)
+    yield at("lobby", table)
+    yield at("shared-lobby", table)
+    rooms.set_rules(table.id, me, Rules(roles=("percival", "morgana", "mordred"), **options))
+    yield from visit("settings", "settings")
+    yield from visit("share", "menu", "share")
+    rooms.act(table.id, me, "cancel")
+    yield at("cancelled", table)
+
+    rooms.groups.set_language(CHAT, language)
+    for _ in range(4):
+        club.game(players, chat=CHAT, people=people, lady=club.rng.random() < 0.5).play_out()
+        club.wait(1)
+    roles = list(mix(Rules(**options), players))
+    game = club.game(roles=roles, chat=CHAT, people=people, **options)
+    evil = roles.index("assassin")
+    game.act(0, "set", "guide=voice")
+    tv.open(share(game.id), None)
+    show(game.id)
+    yield at("opening", game)
+    yield at("shared-opening", game)
+    phone.page.locator("[data-peek]").press("Enter")
+    yield "role", phone
+    phone.page.keyboard.press("Escape")
+
+    seen, plan = set(), ["reject", "success", "fail", "reject", "success", "success"]
+    while (waiting := game.table.board.waiting).kind != "shot":
+        mine = game.view(0).prompt
+        if mine and waiting.kind not in seen:
+            seen.add(waiting.kind)
+            at("", game)
+            if waiting.kind in ("team", "lady"):
+                phone.page.locator(".seat:enabled").nth(1).click()
+            yield waiting.kind, phone
+        if waiting.kind == "team":
+            game.propose(evil, *range(waiting.pick - 1))
+        elif waiting.kind == "vote":
+            rejected = plan[0] == "reject"
+            for seat in range(players):
+                if seat == 3 and "voted" not in seen:
+                    seen.add("voted")
+                    phone.page.click('[data-hunch="1"]')
+                    phone.page.dblclick('[data-hunch="2"]')
+                    yield at("voted", game)
+                    club.wait(600)
+                    game.act(1, "cancel").act(1, "ask_to_host")
+                    phone.page.evaluate("scrollTo(0, 0)")
+                    yield at("absence", game)
+                    game.act(1, "carry_on").act(0, "set", "timer=300")
+                game.move(seat, "approve" if (seat % 3 == 2) == rejected else "reject")
+            if rejected:
+                yield at(f"rejected-{len(plan)}", game)
+                plan.pop(0)
+        elif waiting.kind == "card":
+            game.cards(plan.pop(0) if plan else "success")
+        else:
+            prompt = game.view(waiting.awaited[0]).prompt
+            game.move(waiting.awaited[0], prompt.options[-1 if waiting.kind == "flip" else 0])
+        if game.table.status != "playing":
+            break
+        if game.table.board.track[1].success is not None and "result" not in seen:
+            seen.add("result")
+            yield at("result", game)
+            yield at("shared-result", game)
+    yield at("shot", game)
+    yield at("shared-shot", game)
+    yield from visit("history", "history")
+    yield from visit("quest-history", "history?quest=1")
+    yield from visit("rules", "guide")
+    yield from visit("menu", "menu")
+    game.play_out()
+    club.wait(1)
+    yield at("ending", game)
+    yield at("shared-ending", game)
+    yield from visit("debrief", "debrief")
+    group = f"groups/{rooms.get(game.id).group}"
+    yield from visit("standings", "menu", group)
+    yield from visit("past-games", "menu", group, "games")
+    yield from visit("language", "menu", "language")
+    rooms.opening.practice(me, language)
+    yield from visit("home", "menu", "home")
+    yield from visit("statistics", "menu", "home", "statistics")
+    assert phone.errors + tv.errors == []
+    phone.close()
+    tv.close()
+
+
+def contact_sheets(browser, shots, folder, prefix):
+    page = browser.new_page(viewport={"width": 1990, "height": 400})
+    wide = [shot for shot in shots if "shared" in shot.name]
+    narrow = [shot for shot in shots if shot not in wide]
+    for number, sheet in enumerate([*(narrow[n : n + 12] for n in range(0, len(narrow), 12)), wide], 1):
+        size = 980 if sheet is wide else 320
+        cells = (f"<div>{shot.stem}<br><img width={size} src='{shot.name}'></div>" for shot in sheet)
+        index = folder / f"{prefix}-sheet-{number}.html"
+        index.write_text(
+            f"<body style='display:flex;flex-wrap:wrap;gap:8px;background:#999'>{''.join(cells)}"
+        )
+        page.goto(index.resolve().as_uri())
+        page.screenshot(path=index.with_suffix(".png"), full_page=True)
+        index.unlink()
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("language")
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--players", type=int, choices=(5, 10), default=10)
+    parser.add_argument("--width", type=int, default=320)
+    parser.add_argument("--dark", action="store_true")
+    parser.add_argument("--whole", action="store_true", help="save each screen's full length")
+    asked = parser.parse_args()
+    prefix = f"{asked.language}-{asked.players}-{asked.width}-{'dark' if asked.dark else 'light'}"
+    asked.folder.mkdir(parents=True, exist_ok=True)
+    with (
+        TemporaryDirectory() as data,
+        closing(Club(Path(data))) as club,
+        Site(club).served() as site,
+        chromium() as browser,
+    ):
+        shots = []
+        for name, phone in tour(browser, site, asked.language, asked.players, asked.width, asked.dark):
+            shots.append(asked.folder / f"{prefix}-{name}.png")
+            phone.page.screenshot(path=shots[-1], full_page=asked.whole)
+            for misfit in phone.page.evaluate(MISFITS):
+                print(f"{name}: {misfit}")
+        contact_sheets(browser, shots, asked.folder, prefix)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""When each message goes out, within Telegram's limits."""

@@ -1,0 +1,65 @@
+"""Private "your turn" notes, for players who asked for them."""
+
+from collections import deque
+
+from tgbot.chat.render.buttons import app_row
+from tgbot.chat.render.keyboard import chat_names
+from tgbot.chat.render.markup import line
+from tgbot.chat.render.outgoing import Outgoing
+from tgbot.presenter import words
+from tgbot.presenter.prompts import status_line
+from tgbot.rooms import Links, Rooms, Snapshot
+
+# Someone who answers within this time was looking already.
+DELAY = 15.0
+
+
+class Notes:
+    def __init__(self, rooms: Rooms, links: Links) -> None:
+        self._rooms, self._links = rooms, links
+        self._prompts: dict[str, str] = {}
+        self._queue: deque[tuple[float, str, str]] = deque()
+
+    def hear(self, room: Snapshot, now: float) -> None:
+        table = room.table
+        waiting = table.board.waiting if table.board else None
+        if waiting is None or table.kind == "practice":
+            self._prompts.pop(room.id, None)
+        elif self._prompts.get(room.id) != waiting.id:
+            # A step that was already under way before a restart has had its notes.
+            if room.id in self._prompts or room.waiting_for(self._rooms.now()) < DELAY:
+                self._queue.append((now + DELAY, room.id, waiting.id))
+            self._prompts[room.id] = waiting.id
+
+    @property
+    def next_at(self) -> float | None:
+        return self._queue[0][0] if self._queue else None
+
+    def take_due(self, now: float) -> list[tuple[str, str]]:
+        due = []
+        while self._queue and self._queue[0][0] <= now:
+            _, room_id, prompt = self._queue.popleft()
+            if self._prompts.get(room_id) == prompt:
+                due.append((room_id, prompt))
+        return due
+
+    def write(self, due: list[tuple[str, str]]) -> list[tuple[int, Outgoing]]:
+        """A note goes to everyone whom the table sees as awaited, so who gets one tells nothing."""
+        notes = []
+        for room_id, prompt in due:
+            room = self._rooms.get(room_id)
+            table, board = room.table, room.table.board
+            if board is None or board.waiting is None or board.waiting.id != prompt:
+                continue
+            for user_id in filter(
+                None, (room.user_at(s) for s in board.waiting.awaited if not table.seats[s].autopilot)
+            ):
+                profile = self._rooms.people.profile(user_id)
+                if profile.wants_notes:
+                    w = words(profile.language or table.language)
+                    status = status_line(w, board, chat_names(table))
+                    text = line(w, w.t("Your turn"), bold=True) + "\n" + line(w, status)
+                    notes.append(
+                        (user_id, Outgoing(text, app_row(self._links, w.t("Open the game"), room_id, True)))
+                    )
+        return notes

@@ -1,0 +1,1 @@
+"""What comes from Telegram: commands, taps and changes to a chat."""

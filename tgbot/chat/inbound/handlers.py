@@ -1,0 +1,247 @@
+"""From Telegram's updates to commands, taps and chat changes, and from refusals to plain sentences."""
+
+import asyncio
+import logging
+import re
+from collections import OrderedDict
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
+
+from telegram import Bot, ChatMember, ChatMemberRestricted, Message, Update, User
+from telegram.error import TelegramError
+from telegram.ext import (
+    Application,
+    ApplicationHandlerStop,
+    CallbackQueryHandler,
+    ChatMemberHandler,
+    CommandHandler,
+    ContextTypes,
+    MessageHandler,
+    TypeHandler,
+    filters,
+)
+
+from tgbot.chat.delivery.sender import Sender
+from tgbot.chat.inbound.changes import Changes
+from tgbot.chat.inbound.commands import Commands
+from tgbot.chat.inbound.request import Request
+from tgbot.chat.inbound.taps import Taps
+from tgbot.chat.render.buttons import Data
+from tgbot.chat.render.outgoing import Outgoing
+from tgbot.chat.render.popups import Popup
+from tgbot.chat.render.replies import said
+from tgbot.game import Refusal
+from tgbot.presenter import Words, words
+from tgbot.rooms import Links, Person, Rooms, StorageError, Unavailable
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+Context = ContextTypes.DEFAULT_TYPE
+
+UPDATES = ("message", "callback_query", "my_chat_member", "chat_member")
+REMEMBERED_UPDATES = 10_000
+# These say the same whoever asks, so someone writing as a channel can use them as they are.
+_IMPERSONAL = ("help", "start", "rules", "status", "top", "language", "privacy", "export")
+
+
+class Handlers:
+    def __init__(
+        self, bot: Bot, rooms: Rooms, links: Links, sender: Sender, clock: Callable[[], float]
+    ) -> None:
+        self._bot, self._rooms, self._links, self._sender = bot, rooms, links, sender
+        self._changes = Changes(rooms)
+        self._commands = Commands(rooms, links, clock)
+        self._taps = Taps(rooms)
+        self._seen: OrderedDict[int, None] = OrderedDict()
+        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+
+    def register(self, application: Application[Any, Any, Any, Any, Any, Any]) -> None:
+        new = filters.UpdateType.MESSAGE
+        application.add_handler(TypeHandler(Update, self._once), group=-1)
+        application.add_handlers(
+            [
+                CommandHandler({*self._commands.in_groups, *self._commands.in_private}, self._command, new),
+                CallbackQueryHandler(self._tap),
+                MessageHandler(new & filters.StatusUpdate.MIGRATE, self._migrated),
+                MessageHandler(new & filters.StatusUpdate.LEFT_CHAT_MEMBER, self._left),
+                ChatMemberHandler(self._left, ChatMemberHandler.CHAT_MEMBER),
+                ChatMemberHandler(self._bot_status, ChatMemberHandler.MY_CHAT_MEMBER),
+                MessageHandler(new & filters.ChatType.GROUPS, self._chatter),
+                MessageHandler(new & filters.ChatType.PRIVATE & filters.TEXT, self._command),
+            ]
+        )
+        application.add_error_handler(self._crashed)
+
+    async def member(self, chat: int, user_id: int) -> ChatMember | None:
+        """None where Telegram can't say, which is often so unless the bot is an admin."""
+        try:
+            return await self._bot.get_chat_member(chat, user_id)
+        except TelegramError:
+            return None
+
+    def must_repeat(self, update: Update) -> bool:
+        """Whether storage failed it, with nobody there to be told to try again."""
+        return update.update_id not in self._seen
+
+    async def _once(self, update: Update, context: Context) -> None:
+        if update.update_id in self._seen:
+            raise ApplicationHandlerStop
+        self._seen[update.update_id] = None
+        if len(self._seen) > REMEMBERED_UPDATES:
+            self._seen.popitem(last=False)
+
+    async def _command(self, update: Update, context: Context) -> None:
+        message = update.message
+        if message is None or message.from_user is None:
+            return
+        # Anything in private that isn't one of our commands gets the help.
+        command = re.match(r"/(\w+)", message.text or "", re.ASCII)
+        name = command[1].lower() if command and context.args is not None else "help"
+        request = _request(message.from_user, message, " ".join(context.args or ()))
+        anonymous = message.sender_chat is not None and name not in _IMPERSONAL
+        if name == "cancel" and not anonymous:
+            request = await self._with_rights(request)
+
+        def run(w: Words) -> Outgoing | None:
+            self._changes.heard_from(request.chat, request.topic, message)
+            if not anonymous:
+                return self._commands.run(name, request, w)
+            text = w.t(
+                "I can't tell who you are while you write as a channel or an anonymous admin. Tap below."
+            )
+            return Outgoing(
+                said(w, text), [[Data("command", key=name, value=request.argument[:8]).button(f"/{name}")]]
+            )
+
+        reply = await self._attempt(request, run, lambda w, problem: Outgoing(said(w, problem)))
+        if reply:
+            self._reply(request, reply)
+
+    async def _tap(self, update: Update, context: Context) -> None:
+        tap = update.callback_query
+        assert tap is not None
+        if tap.message is None:
+            self._sender.answer(tap.id, Popup())
+            return
+        data = Data.read(tap.data)
+        topic = _topic(tap.message) if isinstance(tap.message, Message) else None
+        request = Request(_person(tap.from_user), tap.message.chat.id, topic, tap.from_user.language_code)
+        if data.key == "cancel":
+            request = await self._with_rights(request)
+
+        def run(w: Words) -> Popup | Outgoing | None:
+            self._changes.heard_from(request.chat, request.topic, None)
+            if data.verb == "command":
+                return self._commands.run(data.key, replace(request, argument=data.value), w)
+            return self._taps.run(data, request, w)
+
+        result = await self._attempt(request, run, lambda w, problem: Popup(problem, alert=True))
+        self._sender.answer(tap.id, result if isinstance(result, Popup) else Popup())
+        if isinstance(result, Outgoing):
+            self._reply(request, result)
+
+    async def _migrated(self, update: Update, context: Context) -> None:
+        message = update.message
+        assert message is not None
+        old, new = (
+            message.migrate_from_chat_id or message.chat_id,
+            message.migrate_to_chat_id or message.chat_id,
+        )
+        await self._in_turn(new, lambda: self._rooms.groups.migrate(old, new))
+
+    async def _left(self, update: Update, context: Context) -> None:
+        chat = update.effective_chat
+        assert chat is not None
+        if update.chat_member and not is_in(update.chat_member.new_chat_member):
+            user: User | None = update.chat_member.new_chat_member.user
+        else:
+            user = update.message.left_chat_member if update.message else None
+        if user:
+            await self._in_turn(chat.id, lambda: self._rooms.left_chat(chat.id, user.id))
+
+    async def _bot_status(self, update: Update, context: Context) -> None:
+        change = update.my_chat_member
+        assert change is not None
+        chat, now = change.chat, change.new_chat_member
+        may_write = not isinstance(now, ChatMemberRestricted) or now.can_send_messages
+        order = change.date.timestamp(), update.update_id
+        await self._in_turn(chat.id, lambda: self._changes.bot_status(chat.id, is_in(now), may_write, order))
+        added = is_in(now) and not is_in(change.old_chat_member) and chat.type in ("group", "supergroup")
+        if added and not await self._in_turn(chat.id, lambda: self._rooms.groups.key_of(chat.id)):
+            w = words(change.from_user.language_code)
+            tip = w.t("Make me an admin, and I can keep the game's buttons near the bottom of a busy chat.")
+            hello = w.t("Hello! To play Avalon here, send {command}", command=self._links.command("newgame"))
+            self._sender.reply(chat.id, None, Outgoing(said(w, hello, tip)))
+
+    async def _chatter(self, update: Update, context: Context) -> None:
+        message = update.message
+        assert message is not None
+        chat, topic = message.chat_id, _topic(message)
+        # Not worth repeating: Telegram would hold the chat's commands behind it.
+        with suppress(Unavailable):
+            await self._in_turn(chat, lambda: self._changes.heard_from(chat, topic, message))
+
+    async def _crashed(self, update: object, context: Context) -> None:
+        if isinstance(update, Update) and isinstance(context.error, Unavailable):
+            log.error("%s", context.error)
+            self._seen.pop(update.update_id, None)
+            return
+        # Never the update itself: it holds names, and a tap holds someone's secret choice.
+        log.error("an update could not be handled", exc_info=context.error)
+        if isinstance(update, Update) and update.callback_query:
+            self._sender.answer(update.callback_query.id, Popup())
+
+    async def _attempt(
+        self, request: Request, run: Callable[[Words], T], refuse: Callable[[Words, str], T]
+    ) -> T:
+        def attempt() -> T:
+            w = words(request.language_code)
+            try:
+                w = self._commands.words_for(request)
+                return run(w)
+            except Refusal as refusal:
+                return refuse(w, w.refusal(refusal))
+            except StorageError as error:
+                log.error("%s", error)
+                return refuse(w, w.t("I can't save anything just now. Try again in a moment."))
+
+        return await self._in_turn(request.chat, attempt)
+
+    async def _in_turn(self, chat: int, work: Callable[[], T]) -> T:
+        """Off the event loop, and one at a time for each chat, so that /join can't overtake /newgame."""
+        turn = self._turns.setdefault(chat, asyncio.Lock())
+        async with turn:
+            return await asyncio.to_thread(work)
+
+    async def _with_rights(self, request: Request) -> Request:
+        member = None if request.private else await self.member(request.chat, request.person.id)
+        return replace(
+            request, admin=member is not None and member.status in (member.OWNER, member.ADMINISTRATOR)
+        )
+
+    def _reply(self, request: Request, reply: Outgoing) -> None:
+        if self._commands.allowed(request):
+            self._sender.reply(request.chat, request.topic, reply)
+
+
+def is_in(member: ChatMember) -> bool:
+    if isinstance(member, ChatMemberRestricted):
+        return member.is_member
+    return member.status not in (member.LEFT, member.BANNED)
+
+
+def _person(user: User) -> Person:
+    return Person.named(user.id, user.first_name, user.last_name)
+
+
+def _topic(message: Message) -> int | None:
+    # A plain reply has a thread id too.
+    return message.message_thread_id if message.is_topic_message else None
+
+
+def _request(user: User, message: Message, argument: str) -> Request:
+    return Request(_person(user), message.chat_id, _topic(message), user.language_code, argument)

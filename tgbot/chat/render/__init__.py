@@ -1,0 +1,1 @@
+"""What the bot's messages, buttons and pop-ups look like."""

@@ -1,0 +1,89 @@
+"""Private pop-ups: the only place in a chat where a secret is ever shown. They can't be forwarded."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from tgbot.chat.render.markup import length
+from tgbot.game import Option, Secret
+from tgbot.game.roles import dealt_side
+from tgbot.presenter import Words
+from tgbot.presenter.prompts import PROMPTS
+from tgbot.presenter.roles import (
+    learned_briefly,
+    learned_lines,
+    role_about,
+    role_name,
+    secret_lines,
+    side_name,
+)
+from tgbot.rooms import Table
+
+LIMIT = 200
+
+
+class Popup(NamedTuple):
+    """An `alert` stays until it is dismissed; otherwise it is a passing note."""
+
+    text: str = ""
+    alert: bool = False
+
+
+def role(w: Words, table: Table, seat: int, secret: Secret) -> Popup:
+    title = w.t("{label}: {value}", label=side_name(w, secret.side), value=role_name(w, secret.role))
+    if table.numbered(seat):
+        title = w.t("You are #{number}.", number=seat + 1) + " " + title
+
+    def lines(names: Sequence[str]) -> list[str]:
+        return [title, *secret_lines(w, secret, names)]
+
+    text = _fitted(table, lines)
+    about = (
+        role_about(w, secret.role)
+        if secret.side == dealt_side(secret.role)
+        else w.t("You have switched sides.")
+    )
+    adds_something = secret.role != "assassin" and length(text + about) < LIMIT
+    return Popup(f"{text}\n{about}" if adds_something else text, alert=True)
+
+
+def learned(w: Words, table: Table, secret: Secret) -> Popup:
+    text = "\n".join(learned_lines(w, secret, table.names))
+    if length(text) > LIMIT:
+        text = _fitted(table, lambda names: learned_briefly(w, secret, names))
+    return Popup(text or w.t("You have learned nothing in private yet."), alert=True)
+
+
+def picks(w: Words, table: Table, picked: Sequence[Option]) -> Popup:
+    assert table.board is not None
+    waiting = table.board.waiting
+    assert waiting is not None
+
+    def lines(names: Sequence[str]) -> list[str]:
+        listed = w.listing(names[int(seat)] for seat in picked) or w.t("Nobody")
+        first = w.t("Picked {count} of {pick}: {names}", count=len(picked), pick=waiting.pick, names=listed)
+        if len(picked) < waiting.pick:
+            return [first]
+        return [first, w.t("Now tap “{button}”.", button=w.t(PROMPTS[waiting.kind].confirm))]
+
+    return Popup(_fitted(table, lines))
+
+
+def clipped(text: str) -> str:
+    while length(text) > LIMIT:
+        text = text[:-2] + "…"
+    return text
+
+
+def _fitted(table: Table, lines: Callable[[Sequence[str]], list[str]]) -> str:
+    """Shorten the names until the text fits. A shortened name gets its seat's number, to stay its own."""
+    shown = lines(table.names)
+    for keep in (12, 6, 0):
+        if length("\n".join(shown)) <= LIMIT:
+            break
+        shown = lines(
+            [
+                name if len(name) <= keep + 3 else f"{name[:keep]}… #{n}"
+                for n, name in enumerate(table.names, 1)
+            ]
+        )
+    return "\n".join(shown)

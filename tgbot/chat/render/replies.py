@@ -1,0 +1,86 @@
+"""The texts that answer commands, apart from statistics."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from tgbot.chat.render import menus
+from tgbot.chat.render.buttons import Data, in_rows
+from tgbot.chat.render.markup import own_line
+from tgbot.chat.render.outgoing import Outgoing
+from tgbot.game import Role
+from tgbot.presenter import LANGUAGES, Words
+from tgbot.presenter.roles import role_about, role_name
+from tgbot.presenter.rules import HOW_TO_PLAY, rules_lines
+from tgbot.rooms import Links, Setup
+
+
+def said(w: Words, *lines: str) -> str:
+    return "\n".join(own_line(w, text) for text in lines)
+
+
+def help_text(w: Words, links: Links, private: bool) -> Outgoing:
+    if private:
+        about = w.t(
+            "To play with a group, add me to it and send {command} there.", command=links.command("newgame")
+        )
+    else:
+        about = w.t("Open a lobby, tap Join, and play by the buttons under the newest message.")
+    offered = menus.IN_PRIVATE if private else menus.IN_GROUPS
+    commands = (f"{w.isolated(links.command(name))} – {w.t(text)}" for name, text in offered.items())
+    title = own_line(w, w.t("Round Table: Avalon for 5 to 10 players"), bold=True)
+    return Outgoing(f"{title}\n{said(w, about, '', *commands)}")
+
+
+def rules(w: Words, setup: Setup, roles: tuple[Role, ...]) -> Outgoing:
+    about = [
+        w.t("{label}: {value}", label=role_name(w, r), value=role_about(w, r)) for r in dict.fromkeys(roles)
+    ]
+    parts = [
+        own_line(w, w.t("How to play"), bold=True),
+        said(w, *map(w.t, HOW_TO_PLAY), ""),
+        own_line(w, w.t("At this table"), bold=True),
+        said(w, *rules_lines(w, setup, roles), "", *about),
+    ]
+    return Outgoing("\n".join(parts).strip())
+
+
+def languages(w: Words) -> Outgoing:
+    buttons = (Data("command", key="language", value=code).button(name) for code, name in LANGUAGES.items())
+    return Outgoing(said(w, w.t("Pick a language.")), in_rows(buttons, 2))
+
+
+def privacy(w: Words, links: Links) -> Outgoing:
+    return Outgoing(
+        said(
+            w,
+            w.t(
+                "I keep your Telegram id and name, your language and note settings, the games you sat in, "
+                "and your statistics. They stay until you erase them."
+            ),
+            w.t("I keep no chat messages. Who played which quest card is erased once the cards are counted."),
+            w.t("A group's games and ranking are shown only to its members and to people who played there."),
+            w.t(
+                "To erase your id, name and statistics everywhere, send me {command} in private.",
+                command=links.command("forgetme"),
+            ),
+        )
+    )
+
+
+def confirm_forgetting(w: Words) -> Outgoing:
+    question = w.t(
+        "Erase your id, name and statistics everywhere? Your seats in past games stay, without a name. "
+        "This can't be undone."
+    )
+    return Outgoing(
+        said(w, question), [[Data("command", key="forgetme", value="confirmed").button(w.t("Erase my data"))]]
+    )
+
+
+def records_file(w: Words, name: str, records: Iterable[dict[str, Any]]) -> Outgoing:
+    lines = [json.dumps(record, separators=(",", ":")) + "\n" for record in records]
+    if not lines:
+        return Outgoing(said(w, w.t("No finished games yet.")))
+    caption = said(w, w.n("{count} game record", "{count} game records", len(lines)))
+    return Outgoing(caption, file=(f"round-table-{name}.jsonl", "".join(lines).encode()))

@@ -1,0 +1,52 @@
+"""Statistics as chat messages."""
+
+from tgbot.chat.render.markup import line
+from tgbot.game.roles import ROLES
+from tgbot.presenter import Words
+from tgbot.presenter.roles import role_name
+from tgbot.rooms.statistics import Report
+from tgbot.rooms.tally import Score, Tally
+
+TOP = 10
+
+
+def personal(w: Words, name: str, tally: Tally, report: Report | None = None) -> str:
+    if not tally.games.played:
+        return line(w, w.t("No finished games yet."))
+    scores = [
+        (w.t("Games won"), tally.games),
+        (w.t("Good"), tally.sides.get("good", Score())),
+        (w.t("Evil"), tally.sides.get("evil", Score())),
+        *((role_name(w, role), tally.roles.get(role, Score())) for role in ROLES),
+        (w.t("Survived as Merlin"), tally.survival),
+        (w.t("Shots that found Merlin"), tally.accuracy),
+        (w.t("Right votes as Good"), tally.votes),
+    ]
+    lines = [_scored(w, label, score) for label, score in scores if score.played]
+    lines.append(w.t("Winning streak: {now}, best {best}", now=tally.streak, best=tally.best_streak))
+    if report and report.mine:
+        lines.insert(
+            0, w.t("Rating {rating}, place {rank}", rating=report.mine.rating, rank=report.mine.rank)
+        )
+        if report.partners:
+            lines += ["", w.t("Best partners"), *(_scored(w, *partner) for partner in report.partners)]
+    return "\n".join(
+        [line(w, w.isolated(name) or w.t("A player"), bold=True), *(line(w, text) for text in lines)]
+    )
+
+
+def top(w: Words, report: Report) -> str:
+    if not report.ranking:
+        return line(w, w.t("No finished games yet."))
+    rows = [
+        f"{row.rank}. {row.rating} · {_scored(w, row.name, row.tally.games)}" for row in report.ranking[:TOP]
+    ]
+    balance = _scored(w, w.t("Games won by Good"), report.balance["all"])
+    return "\n".join([line(w, w.t("Ranking"), bold=True), *(line(w, text) for text in (*rows, "", balance))])
+
+
+def _scored(w: Words, label: str, score: Score) -> str:
+    value = w.t(
+        "{won} of {played} ({percent}%)", won=score.won, played=score.played, percent=round(100 * score.rate)
+    )
+    return w.t("{label}: {value}", label=label, value=value)

@@ -1,5 +1,0 @@
-"""`roundtable bench`. Each part is a module of `parts`; the modules here are what the parts share."""
-
-from tgbot.cli.bench.command import bench
-
-__all__ = ["bench"]

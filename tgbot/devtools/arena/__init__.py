@@ -1,0 +1,1 @@
+"""Computer players against each other, to measure their strength."""

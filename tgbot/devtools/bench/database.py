@@ -1,0 +1,36 @@
+"""Scratch databases, so that a benchmark on someone's PostgreSQL server meets none of their games."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from tgbot.storage.backup.transfer import backup, restore
+
+# Creating or dropping a database waits for a checkpoint.
+PATIENCE = 60.0
+
+
+@contextmanager
+def copied(data: Path, server_url: str | None) -> Iterator[str | None]:
+    """The URL of a new database on that server, holding what the folder does. None without a server."""
+    if server_url is None:
+        yield None
+        return
+    name, archive = f"roundtable_bench_{secrets.token_hex(6)}", data.with_suffix(".gz")
+    backup(data, None, archive)
+    _execute(server_url, f"CREATE DATABASE {name}")
+    try:
+        # The last `dbname` in a URL overrides any other, and its path.
+        url = f"{server_url.strip()}{'&' if '?' in server_url else '?'}dbname={name}"
+        restore(data, url, archive)
+        yield url
+    finally:
+        _execute(server_url, f"DROP DATABASE {name} WITH (FORCE)")
+
+
+def _execute(url: str, statement: str) -> None:
+    from tgbot.storage.postgres.connections import connect, in_database
+
+    with closing(connect(url, PATIENCE)) as connection, in_database():
+        connection.execute(statement)

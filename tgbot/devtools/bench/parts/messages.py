@@ -1,0 +1,99 @@
+"""What the reference game costs in Telegram's messages, counted by the strict sandbox on simulated time."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from tempfile import mkdtemp
+
+from tgbot.chat.delivery.rate_limits import overall_budget
+from tgbot.devtools.bench.figures import Figure
+from tgbot.devtools.bench.run import Run
+from tgbot.devtools.bench.script import REFERENCE_PLAYERS
+from tgbot.devtools.bench.scripted_group import ScriptedGroup, miniapp_of, run_together
+from tgbot.devtools.bench.stock import unsynced
+from tgbot.devtools.simulation import Simulation
+from tgbot.rooms import Snapshot
+
+PACE = 3.0
+WAYS = {"app": "by Mini App", "buttons": "by buttons"}
+# The games of a crowd all start within this many seconds.
+ARRIVALS = 30.0
+AFTERWARDS = 600.0
+
+
+@dataclass(frozen=True)
+class Count:
+    group_messages: int
+    private_messages: int
+    # Apart from answers to taps.
+    calls: int
+    floods: int
+    seconds: float
+    # From something happening until the chat was told.
+    longest_lag: float
+
+
+def measure(run: Run) -> Iterator[Figure]:
+    usual = {way: play(run.share(0, 0.05), way) for way in WAYS}
+    for way, count in usual.items():
+        yield Figure(f"{way}.group", f"{WAYS[way]}: new group messages", count.group_messages, at_most=30)
+        yield Figure(
+            f"{way}.calls", f"{WAYS[way]}: Bot API calls, tap answers aside", count.calls, at_most=100
+        )
+        yield Figure(f"{way}.private", f"{WAYS[way]}: private messages", count.private_messages, at_most=0)
+        yield Figure(f"{way}.floods", f"{WAYS[way]}: 429s", count.floods, at_most=0)
+    paces = run.sizes.paces
+    floods = sum(
+        play(run.share(0, 0), way, pace).floods for pace in run.share(0.05, 0.4).each(paces) for way in WAYS
+    )
+    label = f"429s at {len(paces)} other paces, {min(paces):g} to {max(paces):g} s a move"
+    yield Figure("paces.floods", label, floods, at_most=0)
+    capacity = min(int(overall_budget().rate * count.seconds / count.calls) for count in usual.values())
+    yield Figure("capacity", "such games that one token carries at once", capacity)
+    games = max(2, round(capacity * run.sizes.crowd))
+    crowd = play(run.share(0.4, 1), "app", games=games)
+    yield Figure("crowd.floods", f"{games} played at once: 429s", crowd.floods, at_most=0)
+    label = f"{games} played at once: longest wait for news"
+    yield Figure("crowd.lag", label, crowd.longest_lag, "s", usual["app"].longest_lag, "one game")
+
+
+def play(run: Run, way: str, pace: float = PACE, games: int = 1) -> Count:
+    """From /newgame until the bot has nothing more to say."""
+    folder = Path(mkdtemp(dir=run.folder))
+    with unsynced(), closing(Simulation(folder, Random(0), has_main_web_app=True)) as world:
+        app = miniapp_of(world) if way == "app" else None
+        evenings = [ScriptedGroup(world, REFERENCE_PLAYERS, pace, app) for _ in range(games)]
+        lags, at_start_up = _watch_lags(world), len(world.telegram.calls())
+        for seconds in run_together(world, [evening.whole() for evening in evenings], ARRIVALS / games):
+            run.progress(min(1, seconds / (ARRIVALS + 110 * PACE)))
+        world.wait(AFTERWARDS)
+        if world.rooms.unsettled or {world.rooms.get(each.id).table.status for each in evenings} != {
+            "finished"
+        }:
+            raise RuntimeError("a reference game wasn't played out and announced")
+    calls = [call for call in world.telegram.calls()[at_start_up:] if call.method != "answerCallbackQuery"]
+    chats = [call.chat_id or 0 for call in calls if call.method.startswith("send")]
+    return Count(
+        group_messages=sum(chat < 0 for chat in chats),
+        private_messages=sum(chat > 0 for chat in chats),
+        calls=len(calls),
+        floods=len(world.telegram.calls(status=429)),
+        seconds=seconds,
+        longest_lag=max(lags),
+    )
+
+
+def _watch_lags(world: Simulation) -> list[float]:
+    lags: list[float] = []
+    behind_since: dict[str, float] = {}
+
+    def hear(room: Snapshot) -> None:
+        if room.post and room.post.told < len(room.table.story):
+            behind_since.setdefault(room.id, world.clock.now)
+        elif room.id in behind_since:
+            lags.append(world.clock.now - behind_since.pop(room.id))
+
+    world.rooms.watch(hear)
+    return lags

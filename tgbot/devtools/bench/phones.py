@@ -1,0 +1,67 @@
+"""A game's players as a server meets them: their screens, moves, commands and taps."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from tgbot.chat import WEBHOOK_PATH
+from tgbot.chat.bot import webhook_secret
+from tgbot.devtools.bench.stock import Game
+from tgbot.devtools.bench.wire import Http, Reply, Screen, version_in
+from tgbot.game import Move
+from tgbot.server.asgi import SECRET_HEADER
+
+
+@dataclass(frozen=True)
+class Moved:
+    reply: Reply
+    # When the last screen had it.
+    shown_at: float
+
+    @property
+    def seconds(self) -> float:
+        return self.shown_at - self.reply.sent_at
+
+
+class Phones:
+    """They send the floor just what they send the product."""
+
+    def __init__(self, http: Http, game: Game) -> None:
+        self.game, self._http, self._telegram = game, http, game.party.chat.telegram
+        self._sign_ins = [
+            self._telegram.init_data(person, game.id, chat=game.party.chat) for person in game.party.people
+        ]
+        self.screens = [Screen(http.port, {"room": game.id, "auth": auth}) for auth in self._sign_ins]
+
+    async def open(self) -> "Phones":
+        await asyncio.gather(*(screen.open() for screen in self.screens))
+        return self
+
+    def close(self) -> None:
+        for screen in self.screens:
+            screen.close()
+
+    async def call(self, path: str, seat: int = 0, body: object = None) -> Reply:
+        return await self._http.call(path, {"Authorization": f"tma {self._sign_ins[seat]}"}, body)
+
+    async def post(self, move: Move) -> Reply:
+        answer = {"prompt": move.prompt, "choice": move.choice}
+        return await self.call(f"/api/rooms/{self.game.id}/moves", move.seat, answer)
+
+    async def move(self, move: Move) -> Moved:
+        reply = await self.post(move)
+        version = version_in(reply.body)
+        return Moved(reply, max([await screen.reach(version) for screen in self.screens]))
+
+    async def command(self, text: str) -> Reply:
+        party = self.game.party
+        return await self.by_webhook(lambda: party.people[0].say(party.chat, text))
+
+    async def by_webhook(self, deed: Callable[[], object]) -> Reply:
+        """Deliver the update that `deed` makes, before the sandbox's own slower courier can."""
+        with self._telegram.changes.lock:
+            deed()
+            [update] = self._telegram.drain()
+        return await self._http.call(
+            WEBHOOK_PATH, {SECRET_HEADER: webhook_secret(self._telegram.token)}, update
+        )

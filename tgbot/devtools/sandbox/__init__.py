@@ -1,0 +1,32 @@
+"""A strict local stand-in for Telegram: the Bot API on one side, people and their chats on the other."""
+
+from tgbot.devtools.sandbox.chats import Chat, Group, PrivateChat, Topic
+from tgbot.devtools.sandbox.errors import Fault
+from tgbot.devtools.sandbox.flood import NO_LIMITS, Limits
+from tgbot.devtools.sandbox.messages import Button, Message, Tap
+from tgbot.devtools.sandbox.page import Page
+from tgbot.devtools.sandbox.people import Person, Phone
+from tgbot.devtools.sandbox.request import SandboxRequest
+from tgbot.devtools.sandbox.server import create_app, running
+from tgbot.devtools.sandbox.telegram import Call, Telegram
+
+__all__ = [
+    "NO_LIMITS",
+    "Button",
+    "Call",
+    "Chat",
+    "Fault",
+    "Group",
+    "Limits",
+    "Message",
+    "Page",
+    "Person",
+    "Phone",
+    "PrivateChat",
+    "SandboxRequest",
+    "Tap",
+    "Telegram",
+    "Topic",
+    "create_app",
+    "running",
+]

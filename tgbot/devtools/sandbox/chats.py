@@ -1,0 +1,290 @@
+"""Private chats, groups and forum topics, and what their admins can do to them."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections import deque
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Literal
+
+from tgbot.devtools.sandbox.errors import ApiError, Fault
+from tgbot.devtools.sandbox.locking import action
+from tgbot.devtools.sandbox.members import ADMINS, GONE, Status, member_json
+from tgbot.devtools.sandbox.messages import Message
+from tgbot.devtools.sandbox.params import Json, present
+
+if TYPE_CHECKING:
+    from tgbot.devtools.sandbox.people import Person
+    from tgbot.devtools.sandbox.telegram import Telegram
+
+Kind = Literal["group", "supergroup", "forum"]
+ANONYMOUS_ADMIN = {"id": 1087968824, "is_bot": True, "first_name": "Group", "username": "GroupAnonymousBot"}
+
+
+class Place(ABC):
+    """Somewhere with messages to read: a chat, or one topic of it."""
+
+    @property
+    @abstractmethod
+    def messages(self) -> list[Message]:
+        """What is there now, oldest first."""
+
+    @property
+    def bot_messages(self) -> list[Message]:
+        return [message for message in self.messages if message.from_bot]
+
+    @property
+    def last(self) -> Message:
+        """The bot's newest message."""
+        return self.bot_messages[-1]
+
+    def find(self, text: str = "", *, button: str | None = None) -> Message | None:
+        """The bot's newest message that contains the text and has the button."""
+        for message in reversed(self.bot_messages):
+            if text in message.text and (button is None or message.button(button)):
+                return message
+        return None
+
+
+class Chat(Place):
+    def __init__(self, telegram: Telegram, chat_id: int) -> None:
+        self.telegram = telegram
+        self.id = chat_id
+        self._messages: dict[int, Message] = {}
+        self._last_id = 0
+        self._shown: deque[Message] = deque(maxlen=telegram.history)
+        telegram.chats[chat_id] = self
+
+    @abstractmethod
+    def json(self) -> Json: ...
+
+    @abstractmethod
+    def status(self, user_id: int) -> Status: ...
+
+    @abstractmethod
+    def check_reachable(self) -> None:
+        """Raise what Telegram tells a bot that is shut out of this chat."""
+
+    @property
+    def messages(self) -> list[Message]:
+        with self.telegram.changes.lock:
+            return list(self._messages.values())
+
+    @property
+    def shown(self) -> list[Message]:
+        """Every version of every message that the bot ever showed here, deleted ones too."""
+        with self.telegram.changes.lock:
+            return list(self._shown)
+
+    def message(self, message_id: int) -> Message | None:
+        return self._messages.get(message_id)
+
+    @action
+    def delete_message(self, message: Message) -> None:
+        """Telegram doesn't tell the bot."""
+        if message.current:
+            del self._messages[message.id]
+
+    def post(self, sender: Json, **content: Any) -> Message:
+        self._last_id += 1
+        return self._show(Message(self._last_id, self, self.json(), sender, self.telegram.clock(), **content))
+
+    def revise(self, message: Message, **content: Any) -> Message:
+        return self._show(replace(message, edited=self.telegram.clock(), **content))
+
+    def report_status(self, by: Json, user: Json, old: Status, new: Status) -> None:
+        change = {"chat": self.json(), "from": by, "date": int(self.telegram.clock())}
+        change |= {"old_chat_member": member_json(user, old), "new_chat_member": member_json(user, new)}
+        kind = "my_chat_member" if user["id"] == self.telegram.bot_id else "chat_member"
+        self.telegram.updates.add(kind, change)
+
+    def _show(self, message: Message) -> Message:
+        self._messages[message.id] = message
+        if message.from_bot:
+            self._shown.append(message)
+        return message
+
+
+class PrivateChat(Chat):
+    def __init__(self, person: Person) -> None:
+        super().__init__(person.telegram, person.id)
+        self.person = person
+        self.started = self.blocked = self.deactivated = False
+
+    def json(self) -> Json:
+        person = self.person
+        names = present(first_name=person.name, last_name=person.last_name, username=person.username)
+        return {"id": self.id, "type": "private"} | names
+
+    def status(self, user_id: int) -> Status:
+        return "member" if user_id in (self.id, self.telegram.bot_id) else "left"
+
+    def check_reachable(self) -> None:
+        if self.deactivated:
+            raise Fault.DEACTIVATED.error()
+        if self.blocked:
+            raise Fault.BLOCKED.error()
+        if not self.started:
+            raise Fault.NOT_STARTED.error()
+
+
+class Group(Chat):
+    def __init__(self, telegram: Telegram, title: str, owner: Person, kind: Kind) -> None:
+        super().__init__(telegram, _new_id(telegram, kind))
+        self.title = title
+        self.owner = owner
+        self.kind = kind
+        self.statuses: dict[int, Status] = {owner.id: "creator"}
+        self.topics: dict[int, Topic] = {}
+        self.deleted = False
+        # With other bots about, privacy mode may keep a bare /command from this one.
+        self.has_other_bots = False
+        # As in a large group, where nobody is told who came or went.
+        self.hides_joins = False
+
+    def json(self) -> Json:
+        kind = "group" if self.kind == "group" else "supergroup"
+        return {"id": self.id, "title": self.title, "type": kind} | present(is_forum=self.kind == "forum")
+
+    def status(self, user_id: int) -> Status:
+        return self.statuses.get(user_id, "left")
+
+    @property
+    def members(self) -> list[Person]:
+        with self.telegram.changes.lock:
+            people = self.telegram.people
+            return [people[i] for i, status in self.statuses.items() if i in people and status not in GONE]
+
+    @property
+    def bot_status(self) -> Status:
+        return self.status(self.telegram.bot_id)
+
+    def check_reachable(self) -> None:
+        if self.deleted:
+            raise Fault.GROUP_DELETED.error()
+        if self.bot_status in GONE:
+            fault = Fault.KICKED if self.bot_status == "kicked" else Fault.NOT_A_MEMBER
+            raise ApiError(fault.status, fault.description.replace("supergroup", self.json()["type"]))
+
+    def promote(self, person: Person) -> None:
+        self.set_status(person.json(), "administrator")
+
+    def kick(self, person: Person) -> None:
+        self.set_status(person.json(), "kicked")
+
+    def mute(self, person: Person) -> None:
+        self.set_status(person.json(), "restricted")
+
+    def add_bot(self) -> None:
+        self.set_status(self.telegram.bot_user, "member")
+
+    def promote_bot(self) -> None:
+        self.set_status(self.telegram.bot_user, "administrator")
+
+    def kick_bot(self, *, ban: bool = True) -> None:
+        self.set_status(self.telegram.bot_user, "kicked" if ban else "left")
+
+    def mute_bot(self) -> None:
+        self.set_status(self.telegram.bot_user, "restricted")
+
+    def unmute_bot(self) -> None:
+        self.add_bot()
+
+    @action
+    def set_status(self, user: Json, new: Status, by: Json | None = None) -> None:
+        old, by = self.status(user["id"]), by or self.owner.json()
+        if old == new:
+            return
+        self.statuses[user["id"]] = new
+        if user["id"] == self.telegram.bot_id or self.bot_status in ADMINS:
+            self.report_status(by, user, old, new)
+        if (old in GONE) != (new in GONE) and not self.hides_joins:
+            self.announce(by, {"left_chat_member": user} if new in GONE else {"new_chat_members": [user]})
+
+    @action
+    def topic(self, name: str) -> Topic:
+        """Open a new topic."""
+        if self.kind != "forum":
+            raise ValueError('Only a group of kind="forum" has topics.')
+        topic = Topic(self, self._last_id + 1, name)
+        self.topics[topic.id] = topic
+        created = {"forum_topic_created": {"name": name, "icon_color": 0x6FB9F0}}
+        topic.opening = self.announce(self.owner.json(), created, topic)
+        return topic
+
+    @action
+    def upgrade(self) -> None:
+        """Become a supergroup: `id` changes, and messages are numbered afresh."""
+        if self.kind != "group":
+            raise ValueError('Only a group of kind="group" can be upgraded.')
+        old_id, new_id = self.id, _new_id(self.telegram, "supergroup")
+        self.announce(self.owner.json(), {"migrate_to_chat_id": new_id})
+        self.id, self.kind, self._last_id = new_id, "supergroup", 0
+        self._messages.clear()
+        self.telegram.chats[new_id] = self
+        if self.bot_status not in GONE:
+            self.report_status(self.owner.json(), self.telegram.bot_user, "left", self.bot_status)
+        self.announce(ANONYMOUS_ADMIN, {"sender_chat": self.json(), "migrate_from_chat_id": old_id})
+
+    @action
+    def delete(self) -> None:
+        if self.bot_status not in GONE:
+            self.report_status(self.owner.json(), self.telegram.bot_user, self.bot_status, "left")
+        self.statuses[self.telegram.bot_id] = "left"
+        self.deleted = True
+        self._messages.clear()
+
+    def announce(self, by: Json, event: Json, topic: Topic | None = None) -> Message:
+        """Post a service message, which privacy mode lets through."""
+        message = self.post(by, extra=event, topic=topic)
+        if self.bot_status not in GONE or event.get("left_chat_member") == self.telegram.bot_user:
+            self.telegram.updates.add("message", message.json())
+        return message
+
+    def bot_hears(self, message: Message) -> bool:
+        if self.bot_status in GONE:
+            return False
+        if self.bot_status in ADMINS or (message.reply_to and message.reply_to.from_bot):
+            return True
+        first = message.entities[0] if message.entities else None
+        if not first or (first["type"], first["offset"]) != ("bot_command", 0):
+            return False
+        addressee = message.text[: first["length"]].partition("@")[2]
+        return addressee.lower() == self.telegram.username.lower() if addressee else not self.has_other_bots
+
+
+@dataclass(eq=False)
+class Topic(Place):
+    group: Group = field(repr=False)
+    id: int
+    name: str
+    closed: bool = False
+    opening: Message | None = field(default=None, repr=False)
+
+    def __post_init__(self) -> None:
+        self.telegram = self.group.telegram
+
+    @property
+    def messages(self) -> list[Message]:
+        return [message for message in self.group.messages if message.topic is self]
+
+    @action
+    def close(self) -> None:
+        self.closed = True
+        self.group.announce(self.group.owner.json(), {"forum_topic_closed": {}}, self)
+
+    @action
+    def reopen(self) -> None:
+        self.closed = False
+        self.group.announce(self.group.owner.json(), {"forum_topic_reopened": {}}, self)
+
+    @action
+    def delete(self) -> None:
+        """Its messages go with it, and the bot isn't told."""
+        for message in self.messages:
+            self.group.delete_message(message)
+        del self.group.topics[self.id]
+
+
+def _new_id(telegram: Telegram, kind: Kind) -> int:
+    return -(4_000_000_000 if kind == "group" else 1_002_000_000_000) - next(telegram.serials)

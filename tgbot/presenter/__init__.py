@@ -1,0 +1,5 @@
+"""The game in words, in ten languages, for both doors."""
+
+from tgbot.presenter.catalogue import LANGUAGES, N_, Words, language_of, words
+
+__all__ = ["LANGUAGES", "N_", "Words", "language_of", "words"]

@@ -1,0 +1,100 @@
+"""Each kind of prompt in words: what the table is told, what its player is asked, and the options."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tgbot.game import Board, Option, Prompt
+from tgbot.presenter.catalogue import N_, Words
+from tgbot.presenter.rules import shooter_lines
+
+
+@dataclass(frozen=True)
+class Wording:
+    """`status` may use {name}, the player awaited, and {pick}. `seats` says that numbers are seats."""
+
+    status: str
+    ask: str
+    confirm: str = N_("Confirm")
+    seats: bool = True
+
+
+PROMPTS = {
+    "team": Wording(
+        N_("{name} leads, and picks a team of {pick}."),
+        N_("You lead. Pick a team of {pick}, with or without yourself."),
+        N_("Propose this team"),
+    ),
+    "vote": Wording(
+        N_("Everyone votes on the team."),
+        N_("Should this team go? More than half must approve."),
+    ),
+    "card": Wording(
+        N_("The team plays its cards in secret."),
+        N_("Play a card. A Good player's Fail counts as Success."),
+    ),
+    "shot": Wording(
+        N_("Evil talks it over, then the Assassin names Merlin."),
+        N_("Who is Merlin? Only the Assassin's pick is the shot."),
+        N_("Confirm my pick"),
+    ),
+    "lady": Wording(
+        N_("{name} holds the Lady of the Lake, and picks whom to examine."),
+        N_("Pick a player. You alone learn their side, and they get the Lady."),
+    ),
+    "quest": Wording(
+        N_("{name} leads, and picks which quest to play."),
+        N_("You lead. Pick the quest to play next."),
+        seats=False,
+    ),
+    "sword": Wording(
+        N_("{name} picks who carries Excalibur."),
+        N_("Hand Excalibur to another member of the team."),
+    ),
+    "flip": Wording(
+        N_("The cards are in. {name} may flip one with Excalibur."),
+        N_("Flip one player's card, or nobody's. You alone see what it was."),
+    ),
+}
+
+_OPTIONS = {
+    "approve": N_("Approve"),
+    "reject": N_("Reject"),
+    "success": N_("Success"),
+    "fail": N_("Fail"),
+    "none": N_("Flip no card"),
+}
+
+# The tokens that `Board.badges` can name, and the cards that `Board.face_up` can hold.
+BADGES = {"lady": N_("Lady of the Lake"), "sword": N_("Excalibur")}
+FACE_UP = {"blank": N_("No change"), "switch": N_("Switch")}
+
+
+def status_line(w: Words, board: Board, names: Sequence[str]) -> str:
+    """What the game is waiting on, for everyone to see or hear."""
+    waiting = board.waiting
+    if waiting is None:
+        return ""
+    status = w.t(PROMPTS[waiting.kind].status, name=names[waiting.awaited[0]], pick=waiting.pick)
+    return " ".join([status, *shooter_lines(w, board.rules)]) if waiting.secrecy == "covert" else status
+
+
+def progress_line(w: Words, board: Board, names: Sequence[str]) -> str:
+    """Who is awaited, as far as the table may know; empty where the status line has said it."""
+    waiting = board.waiting
+    if waiting is None or waiting.needed == 1:
+        return ""
+    if waiting.secrecy == "counted":
+        return w.t("Cards in: {played} of {needed}", played=waiting.answered, needed=waiting.needed)
+    return w.t("Waiting for: {names}", names=w.listing(names[seat] for seat in waiting.awaited))
+
+
+def ask_line(w: Words, prompt: Prompt) -> str:
+    return w.t(PROMPTS[prompt.kind].ask, pick=prompt.pick)
+
+
+def option_label(w: Words, kind: str, option: Option, board: Board, names: Sequence[str]) -> str:
+    if isinstance(option, str):
+        return w.t(_OPTIONS[option])
+    if PROMPTS[kind].seats:
+        return names[option]
+    return w.t("Quest {quest}, team of {size}", quest=option, size=board.track[option - 1].size)

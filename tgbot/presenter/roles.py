@@ -1,0 +1,100 @@
+"""The roles in words, and what a seat's secret tells its owner."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from tgbot.game import Role, Secret, Side
+from tgbot.game.roles import EVIL
+from tgbot.presenter.catalogue import N_, Words
+
+_NAMES: dict[Role, str] = {
+    "merlin": N_("Merlin"),
+    "percival": N_("Percival"),
+    "good_lancelot": N_("Good Lancelot"),
+    "servant": N_("Loyal Servant"),
+    "assassin": N_("Assassin"),
+    "morgana": N_("Morgana"),
+    "mordred": N_("Mordred"),
+    "oberon": N_("Oberon"),
+    "evil_lancelot": N_("Evil Lancelot"),
+    "minion": N_("Minion"),
+}
+
+_ABOUT: dict[Role, str] = {
+    "merlin": N_("Sees Evil, all but Mordred. Must guide Good without being found out."),
+    "percival": N_("Sees Merlin, and Morgana too if she plays, but not which is which."),
+    "good_lancelot": N_("Starts on Good's side, and wins with the side he ends on."),
+    "servant": N_("Knows nobody. Reads the votes to find a team to trust."),
+    "assassin": N_("Takes the last shot, and wins by naming Merlin."),
+    "morgana": N_("Looks like Merlin to Percival."),
+    "mordred": N_("Is hidden from Merlin."),
+    "oberon": N_("Is Evil alone: doesn't know the others, and they don't know him."),
+    "evil_lancelot": N_("Starts on Evil's side. His allies know him, but he doesn't know them."),
+    "minion": N_("Knows the rest of Evil, and helps to fail quests."),
+}
+
+# What a seat was told in private, by the kind of prompt that told it and by the answer: its source, the
+# answer in a word, and a sentence.
+_LEARNED = {
+    ("lady", "good"): (N_("Lady of the Lake"), N_("Good"), N_("The Lady says {name} is Good.")),
+    ("lady", "evil"): (N_("Lady of the Lake"), N_("Evil"), N_("The Lady says {name} is Evil.")),
+    ("flip", "success"): (
+        N_("Excalibur"),
+        N_("Success"),
+        N_("Before your flip, the card of {name} was Success."),
+    ),
+    ("flip", "fail"): (N_("Excalibur"), N_("Fail"), N_("Before your flip, the card of {name} was Fail.")),
+}
+
+
+def role_name(w: Words, role: Role) -> str:
+    return w.t(_NAMES[role])
+
+
+def role_about(w: Words, role: Role) -> str:
+    return w.t(_ABOUT[role])
+
+
+def side_name(w: Words, side: Side) -> str:
+    return w.t("Good") if side == "good" else w.t("Evil")
+
+
+def side_roles(w: Words, roles: Sequence[Role], side: Side) -> str:
+    """One side's roles in play, such as "Good: Merlin, Loyal Servant ×2"."""
+    counts = Counter(role for role in roles if (role in EVIL) == (side == "evil"))
+    listed = w.listing(
+        role_name(w, role) + (f" ×{count}" if count > 1 else "") for role, count in counts.items()
+    )
+    return w.t("{label}: {value}", label=side_name(w, side), value=listed)
+
+
+def secret_lines(w: Words, secret: Secret, names: Sequence[str]) -> list[str]:
+    """Whom the role was shown at the deal, and whether it takes the shot."""
+    known = w.listing(names[seat] for seat in secret.knows)
+    if not secret.knows:
+        shown = w.t("You are shown nobody.")
+    elif secret.role == "percival":
+        shown = w.t("Merlin: {names}", names=known)
+        if len(secret.knows) > 1:
+            shown = w.t("Merlin and Morgana, in either order: {names}", names=known)
+    elif secret.role.endswith("lancelot"):
+        shown = w.t("The other Lancelot: {names}", names=known)
+    else:
+        shown = w.t("Shown to you as Evil: {names}", names=known)
+    return [shown, w.t("You take the last shot.")] if secret.shooter else [shown]
+
+
+def learned_lines(w: Words, secret: Secret, names: Sequence[str]) -> list[str]:
+    """What the seat has learned in private since the deal, oldest first."""
+    return [w.t(_LEARNED[fact.kind, fact.value][-1], name=names[fact.about]) for fact in secret.learned]
+
+
+def learned_briefly(w: Words, secret: Secret, names: Sequence[str]) -> list[str]:
+    """The same in a line for each way of learning, such as "Excalibur: Ada (Fail), Ben (Success)"."""
+    facts: dict[str, list[str]] = {}
+    for fact in secret.learned:
+        source, answer, _ = _LEARNED[fact.kind, fact.value]
+        facts.setdefault(source, []).append(f"{w.isolated(names[fact.about])} ({w.t(answer)})")
+    return [
+        w.t("{label}: {value}", label=w.t(source), value=w.listing(told)) for source, told in facts.items()
+    ]

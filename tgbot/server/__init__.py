@@ -1,0 +1,1 @@
+"""One server process: its settings, wiring, logs and metrics."""

@@ -1,0 +1,20 @@
+"""Outgoing connections: through the environment's proxy, unless they stay on this machine."""
+
+import click
+import httpx
+from telegram.request import HTTPXRequest
+
+from tgbot.server.loopback import is_this_machine
+
+
+def may_use_proxy(url: str) -> bool:
+    return not is_this_machine(httpx.URL(url).host)
+
+
+def way_to_telegram(api_url: str) -> HTTPXRequest:
+    try:
+        return HTTPXRequest(httpx_kwargs={"trust_env": may_use_proxy(api_url)})
+    except (ValueError, httpx.InvalidURL):
+        raise click.ClickException(
+            "HTTPS_PROXY, HTTP_PROXY and ALL_PROXY should look like http://host:3128 or socks5://host:1080."
+        ) from None

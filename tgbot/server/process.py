@@ -1,0 +1,205 @@
+"""Wires storage, rooms, the bot and the Mini App into one process, and runs it until it is told to stop."""
+
+import asyncio
+import errno
+import gc
+import logging
+import os
+import resource
+import signal
+import socket
+import sys
+import threading
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from datetime import timedelta
+
+import click
+import uvicorn
+from starlette.types import ASGIApp
+from telegram.error import BadRequest, InvalidToken, RetryAfter, TelegramError
+
+from miniapp import create_app
+from tgbot.chat import ChatBot
+from tgbot.rooms import Links, Rooms
+from tgbot.rooms.uptime import Uptime
+from tgbot.server import metrics
+from tgbot.server.asgi import create_shell
+from tgbot.server.network import way_to_telegram
+from tgbot.server.settings import REJECTED_TOKEN, Settings
+from tgbot.server.timekeeper import Timekeeper
+from tgbot.server.websocket import LightWebSocket
+from tgbot.storage import StorageError, open_store
+
+log = logging.getLogger(__name__)
+
+MAX_SOCKET_MESSAGE = 16 * 1024
+MACOS_OPEN_FILES = 10_240
+RETRY_SECONDS = 3.0
+# Of the five seconds that the most hurried host allows: for requests under way, then for calls to Telegram.
+GRACE = 1.5
+
+
+def listen(address: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in address else socket.AF_INET
+        listener = socket.create_server((address, port), family=family, backlog=4096)
+    except OSError as error:
+        busy = error.errno in (errno.EADDRINUSE, errno.EACCES)
+        advice = "choose another PORT" if busy else "set LISTEN_ADDRESS to an address of this machine"
+        reason = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
+        raise click.ClickException(f"Can't listen on {address}:{port} ({reason}): {advice}.") from None
+    # Connections inherit it. Without it, asyncio's own loop holds a reply's body back for 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def allow_open_files() -> None:
+    """Each screen is an open file, and the usual soft limit is 1,024."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    # macOS reports no hard limit, but refuses a soft one past its own ceiling.
+    wanted = MACOS_OPEN_FILES if hard == resource.RLIM_INFINITY else hard
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+
+
+def prepare_process() -> None:
+    allow_open_files()
+    # httpcore tries this import several times a call, and each miss would search the whole path again.
+    sys.modules.setdefault("sniffio", None)  # type: ignore[arg-type]
+    # What exists now lives for good. Collecting around it, and seldom beyond the young, keeps pauses short.
+    gc.freeze()
+    gc.set_threshold(2_000, 200, 4)
+
+
+def web_server(app: ASGIApp) -> uvicorn.Server:
+    """One worker whatever WEB_CONCURRENCY says, and no access log: its lines would hold room ids."""
+    config = uvicorn.Config(
+        app,
+        interface="asgi3",
+        workers=1,
+        lifespan="off",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        proxy_headers=False,
+        ws=LightWebSocket,
+        ws_max_size=MAX_SOCKET_MESSAGE,
+        ws_per_message_deflate=False,
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=1,
+    )
+    return uvicorn.Server(config)
+
+
+class Server:
+    def __init__(
+        self, settings: Settings, frame_ancestors: Sequence[str] = (), telegram_script: bool = True
+    ) -> None:
+        token, api_url = settings.token, settings.telegram_api_url
+        request = way_to_telegram(api_url)
+        try:
+            self.store = store = open_store(settings.data_dir, settings.database)
+            self._uptime = Uptime(store, time.time)
+            self.rooms = Rooms(store, self._uptime, wall=time.time)
+        except StorageError as error:
+            raise click.ClickException(str(error)) from None
+        self.links = Links(settings.public_url, settings.miniapp_short_name)
+        self.bot = ChatBot(
+            token, api_url, self.rooms, self.links, leading=lambda: store.leading, request=request
+        )
+        self._miniapp = create_app(
+            self.rooms,
+            token,
+            self.links,
+            self._is_member,
+            frame_ancestors=frame_ancestors,
+            telegram_script=telegram_script,
+        )
+        registry = metrics.watch(store, self.rooms, self.bot, lambda: self._miniapp.screens)
+        metrics_token = settings.metrics_token.get_secret_value() if settings.metrics_token else None
+        self._web = web_server(create_shell(store, self.bot, self._miniapp, registry, metrics_token))
+        self._fatal: str | None = None
+        # Called on SIGTERM or SIGINT, once requests have ended.
+        self.on_signal: Callable[[], None] = self.stop
+
+    def run(self, listener: socket.socket) -> None:
+        """Blocks until SIGTERM, SIGINT or `stop`."""
+        prepare_process()
+        if threading.current_thread() is threading.main_thread():
+            # uvicorn raises the signal again once it has stopped. Taking it here lets the rest stop too.
+            for number in (signal.SIGINT, signal.SIGTERM):
+                signal.signal(number, lambda *_: self.on_signal())
+        with asyncio.Runner(loop_factory=self._web.config.get_loop_factory()) as runner:
+            runner.run(self._serve(listener))
+        if self._fatal:
+            raise click.ClickException(self._fatal)
+
+    def stop(self) -> None:
+        self._web.should_exit = True
+
+    async def _serve(self, listener: socket.socket) -> None:
+        self._loop = asyncio.get_running_loop()
+        timekeeper = Timekeeper(self.store, self.rooms, self._uptime, lambda: self.bot.deaf)
+        timekeeper.start()
+        talking = asyncio.create_task(self._talk_to_telegram())
+        talking.add_done_callback(self._stop_if_crashed)
+        await self._web.serve([listener])
+        await self._miniapp.close()
+        timekeeper.stop()
+        talking.cancel()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self.bot.sender.drain(), GRACE)
+        await self.bot.close()
+        self.store.close()
+        log.info("stopped")
+
+    async def _talk_to_telegram(self) -> None:
+        """The Mini App is served meanwhile, so games go on while Telegram can't be reached."""
+        try:
+            await _patiently(self.bot.connect)
+            async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(self.bot.sender.run())
+                await _patiently(self.bot.subscribe)
+                mode = f"by webhook at {self.links.public_url}" if self.links.public_url else "by polling"
+                log.info("@%s is running %s", self.links.bot, mode)
+                if not self.links.public_url:
+                    tasks.create_task(self.bot.poll())
+                try:
+                    await _patiently(self.bot.publish_menus)
+                except BadRequest as error:
+                    log.error("Telegram refused the command menus: %s", error.message)
+        except* InvalidToken:
+            self._fatal = REJECTED_TOKEN
+        except* BadRequest as errors:
+            self._fatal = f"Telegram refused the webhook ({errors.exceptions[0]}): check PUBLIC_URL."
+        if self._fatal:
+            self.stop()
+
+    def _stop_if_crashed(self, task: "asyncio.Task[None]") -> None:
+        if not task.cancelled() and task.exception():
+            log.error("the bot has crashed", exc_info=task.exception())
+            self._fatal = "The bot has crashed: see the log above."
+            self.stop()
+
+    def _is_member(self, chat: int, user_id: int) -> bool:
+        return asyncio.run_coroutine_threadsafe(self.bot.is_member(chat, user_id), self._loop).result()
+
+
+async def _patiently(call: Callable[[], Awaitable[None]]) -> None:
+    """Try until it works, unless Telegram says that it never will."""
+    while True:
+        try:
+            return await call()
+        except InvalidToken:
+            raise
+        except BadRequest as error:
+            # A new name takes minutes to spread, and Telegram's own look-ups fail now and then.
+            if "failed to resolve host" not in error.message.lower():
+                raise
+            log.warning("Telegram can't find PUBLIC_URL's name yet: if this lasts, check it and its DNS.")
+            await asyncio.sleep(RETRY_SECONDS)
+        except TelegramError as error:
+            wait = error.retry_after if isinstance(error, RetryAfter) else None
+            log.warning("Telegram can't be reached yet: %s", error)
+            await asyncio.sleep(wait.total_seconds() if isinstance(wait, timedelta) else RETRY_SECONDS)

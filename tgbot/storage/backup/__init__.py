@@ -1,0 +1,1 @@
+"""The backup file, and the commands that write and load it."""

@@ -1,0 +1,159 @@
+"""Documents as files: DATA_DIR/<collection>/<key>.json."""
+
+import fcntl
+import os
+import tempfile
+import time
+from collections.abc import Generator
+from contextlib import ExitStack
+from pathlib import Path
+
+from tgbot.storage.backend import ABSENT, COLLECTION, FORMAT, KEY, WHOLE_STORE, Item, Marker, Stored
+from tgbot.storage.errors import CLOSED, InUse, StorageError, Unavailable, Unreadable, refuse_newer
+from tgbot.storage.files.durable import make_folder, on_disk, replacing, sync_folder
+
+MARKER = ".format"
+# As large as a room, since a nearly full disk may still take a few bytes.
+PROBE = bytes(16384)
+
+
+def version_of(body: bytes | None) -> int:
+    return ABSENT if body is None else hash(body) | 1
+
+
+class Folder:
+    """Anyone may read the folder; writing takes `claim` first."""
+
+    shared = False
+
+    def __init__(self, root: Path) -> None:
+        self.root = root.absolute()
+        # All drafts go here, so a start clears a crash's leftovers without looking at any collection.
+        self.drafts = self.root / ".drafts"
+        self.inbox = self.root / ".inbox"
+        self.aside = self.root / "unreadable"
+        self._claim: ExitStack | None = None
+
+    def prepare(self) -> None:
+        for folder in (self.root, self.drafts, self.inbox):
+            make_folder(folder)
+
+    def claim(self) -> None:
+        with on_disk(self.root), ExitStack() as claim:
+            self.refuse_newer()
+            self.prepare()
+            lock = os.open(self.root / ".lock", os.O_RDWR | os.O_CREAT, 0o600)
+            claim.callback(os.close, lock)
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise InUse(
+                    f"Another process is using {self.root}: stop it, choose another DATA_DIR, "
+                    "or set DATABASE_URL to run several instances."
+                ) from None
+            for leftover in self.drafts.iterdir():
+                leftover.unlink()
+            self._claim = claim.pop_all()
+
+    def close(self) -> None:
+        claim, self._claim = self._claim, None
+        if claim:
+            claim.close()
+
+    def refuse_newer(self) -> None:
+        for collection in (WHOLE_STORE, *self.collections()):
+            self.format(collection)
+
+    def format(self, collection: str) -> int:
+        """The format that a collection is marked with, or 0. Raises TooNew for a later one than ours."""
+        marker = self.root / collection / MARKER
+        with on_disk(self.root):
+            try:
+                found = int(marker.read_bytes())
+            except FileNotFoundError:
+                return 0
+            except ValueError:
+                raise Unreadable(f"{marker} is damaged: delete it, and it will be written again.") from None
+        refuse_newer(f"The data in {marker.parent}", found)
+        return found
+
+    def mark(self, collection: str, format: int = FORMAT) -> None:
+        if self.format(collection) < format:
+            with on_disk(self.root):
+                make_folder(self.root / collection)
+                self._replace(self.root / collection / MARKER, b"%d\n" % format)
+
+    def read(self, collection: str, key: str, known: int) -> Stored:
+        with on_disk(self.root):
+            try:
+                body = self._path(collection, key).read_bytes()
+            except FileNotFoundError:
+                (self.root / collection).stat()  # A disk that has gone is not a missing document.
+                body = None
+        return Stored(version_of(body), body)
+
+    def write(self, collection: str, key: str, body: bytes | None, expected: int = ABSENT) -> int:
+        path = self._path(collection, key)
+        with on_disk(self.root):
+            if body is None:
+                self._require_claim()
+                path.unlink(missing_ok=True)
+                sync_folder(path.parent)
+            else:
+                self._replace(path, body)
+        return version_of(body)
+
+    def set_aside(self, collection: str, key: str, expected: int) -> None:
+        self._require_claim()
+        with on_disk(self.root):
+            make_folder(self.aside)
+            self._path(collection, key).rename(self.aside / f"{collection}.{key}.{time.time_ns()}.json")
+            sync_folder(self.aside)
+
+    def keys(self, collection: str) -> list[str]:
+        names: set[str] = set()
+        with on_disk(self.root):
+            # Some file systems leave out a file that is replaced during a listing, so list twice.
+            for _ in range(2):
+                names.update(os.listdir(self.root / collection))  # noqa: PTH208 (names are all we need)
+        stems = (name.removesuffix(".json") for name in names if name.endswith(".json"))
+        return sorted(filter(KEY.fullmatch, stems))
+
+    def collections(self) -> list[str]:
+        """Only marked folders are ours: DATA_DIR may hold other things."""
+        with on_disk(self.root):
+            names = sorted(path.name for path in self.root.iterdir()) if self.root.exists() else []
+            return [
+                name for name in names if COLLECTION.fullmatch(name) and (self.root / name / MARKER).exists()
+            ]
+
+    def export(self) -> Generator[Marker | Item, None, None]:
+        """Every document, each collection's marker before its documents."""
+        if not self.format(WHOLE_STORE):
+            raise StorageError(f"{self.root} holds no Round Table data: check DATA_DIR.")
+        for collection in self.collections():
+            yield Marker(collection, self.format(collection))
+            for key in self.keys(collection):
+                if (body := self.read(collection, key, ABSENT).body) is not None:
+                    yield Item(collection, key, body)
+
+    def check(self) -> None:
+        self._require_claim()
+        self.probe(self.drafts)
+
+    def probe(self, place: Path) -> None:
+        """Write a file that has no name, so nothing is left of it."""
+        with on_disk(self.root), tempfile.TemporaryFile(dir=place) as probe:
+            probe.write(PROBE)
+
+    def _path(self, collection: str, key: str) -> Path:
+        return self.root.joinpath(collection, f"{key}.json")
+
+    def _replace(self, path: Path, body: bytes) -> None:
+        self._require_claim()
+        with replacing(path, self.drafts) as file:
+            file.write(body)
+
+    def _require_claim(self) -> None:
+        if self._claim is None:
+            raise Unavailable(CLOSED)

@@ -1,5 +1,0 @@
-"""The game in words, in ten languages, for both doors."""
-
-from tgbot.words.catalogue import LANGUAGES, N_, Words, language_of, words
-
-__all__ = ["LANGUAGES", "N_", "Words", "language_of", "words"]

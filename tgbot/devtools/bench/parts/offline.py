@@ -40,7 +40,7 @@ def measure(run: Run) -> Iterator[Figure]:
 
     for option in ("--version", "--help"):
         ours, floor = _timed(run, ["-m", "tgbot", option], ["-c", "pass"], run.sizes.starts)
-        yield Figure(option.lstrip("-"), f"roundtable {option}", ours, "ms", floor)
+        yield Figure(option.lstrip("-"), f"roundtable {option}", ours, "ms", floor, within=10)
 
 
 def _decisions(players: int, count: int) -> tuple[list[float], list[float]]:

@@ -136,7 +136,9 @@ class Hub:
         if before is not screen.public or after is not public:
             members = _changed(screen.public, public)
             text = message(table, now, members)
-            channel.change = screen.public, public, members, text
+            # A first message is not kept, because it is a second copy of the whole screen.
+            if screen.public:
+                channel.change = screen.public, public, members, text
         if private != screen.private or table.times_out_at is not None:
             text = message(table, now, members + _changed(screen.private, private))
         screen.version, screen.public, screen.private = snapshot.version, public, private

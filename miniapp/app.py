@@ -1,35 +1,36 @@
 """Puts the Mini App together: the WebSocket, and Flask for everything else."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 
 from flask import Flask
 from starlette.types import Receive, Scope, Send
 
 from miniapp.auth import Door
-from miniapp.bridge import Bridge
 from miniapp.limits import MAX_BODY
 from miniapp.live.hub import Hub
 from miniapp.live.sockets import Sockets
 from miniapp.routes import api, downloads, errors, pages, static_files
 from miniapp.signin import SignIns
+from miniapp.wsgi import WsgiAdapter
 from tgbot.rooms import Links, Rooms
 
 
 class MiniApp:
-    """An ASGI application. It needs no lifespan events."""
+    """An ASGI 3 application. It takes no lifespan events."""
 
     def __init__(self, flask: Flask, door: Door) -> None:
         self.flask = flask
         self.door = door
-        self._http = Bridge(flask)
+        self._http = WsgiAdapter(flask)
         self._sockets = Sockets(door, Hub(door.rooms, door.links))
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+    def __call__(self, scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
         if scope["type"] == "http":
-            await self._http(scope, receive, send)
-        elif scope["type"] == "websocket":
-            await self._sockets(scope, receive, send)
+            return self._http(scope, receive, send)
+        # A socket needs none of its headers, and would otherwise keep them in memory until it closes.
+        scope["headers"] = ()
+        return self._sockets(scope, receive, send)
 
     @property
     def screens(self) -> int:

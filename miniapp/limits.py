@@ -1,8 +1,11 @@
 """The stated limits of size and rate."""
 
+import math
 import threading
 import time
 from collections.abc import Callable, Hashable
+
+from cachetools import TTLCache
 
 from tgbot.rooms import TooMany
 
@@ -12,9 +15,10 @@ BODY_SECONDS = 10.0
 
 BURST = 1000
 PER_SECOND = 300
-# What opening a room, working out a debrief or an export costs, counted in ordinary requests.
+REFILL_SECONDS = BURST / PER_SECOND
+# Opening a room, working out a debrief or an export counts as this many ordinary requests.
 COSTLY = 25
-# Asking whether someone is in a group spends the bot's own budget of calls.
+# Asking whether someone is in a group counts for more, because Telegram limits the bot's own calls.
 ASKING_TELEGRAM = 100
 
 SOCKETS_PER_USER = 40
@@ -25,21 +29,20 @@ SLOW_READER_SECONDS = 15.0
 
 
 class Allowance:
-    """A token bucket for each caller, kept as the moment at which it will be full again."""
+    """A token bucket for each caller, kept as the moment at which it will be full again.
+
+    The `limits` package has no token bucket, and starts a thread to sweep its keys on most calls, which
+    would take a move past its time target.
+    """
 
     def __init__(self, now: Callable[[], float] = time.monotonic) -> None:
         self.now = now
-        self._full_at: dict[Hashable, float] = {}
-        self._swept = 0.0
+        self._full_at: TTLCache[Hashable, float] = TTLCache(math.inf, REFILL_SECONDS, lambda: self.now())
         self._lock = threading.Lock()
 
     def spend(self, caller: Hashable, cost: int = 1) -> None:
-        now, window = self.now(), BURST / PER_SECOND
-        with self._lock:
-            if now - self._swept > window:
-                self._full_at = {key: at for key, at in self._full_at.items() if at > now}
-                self._swept = now
+        with self._lock, self._full_at.timer as now:
             full_at = max(self._full_at.get(caller, now), now) + cost / PER_SECOND
-            if full_at - now > window:
+            if full_at - now > REFILL_SECONDS:
                 raise TooMany("Too many requests. Wait a moment and try again.")
             self._full_at[caller] = full_at

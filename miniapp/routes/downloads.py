@@ -1,8 +1,10 @@
 """Game records as files. Telegram's web view can save only a plain address, so each has a signed link too."""
 
-import hmac
+from contextlib import suppress
+from hashlib import sha256
 
 from flask import Blueprint, Response, request
+from itsdangerous import BadData, URLSafeSerializer
 from pydantic_core import to_json
 
 from miniapp.auth import Door, finished
@@ -17,20 +19,19 @@ LINK_SECONDS = 300
 
 def routes(door: Door, token: str) -> Blueprint:
     downloads = Blueprint("downloads", __name__)
-    secret = hmac.digest(b"downloads", token.encode(), "sha256")
-
-    def signature(kind: str, key: str, until: int) -> str:
-        return hmac.digest(secret, f"{kind} {key} {until}".encode(), "sha256").hex()
+    # A link's signature holds the time at which it expires, and is salted with its path.
+    signer = URLSafeSerializer(token, signer_kwargs={"key_derivation": "hmac", "digest_method": sha256})
 
     def file(kind: str, key: str) -> Response:
         one = kind == "game"
         records = [write_record(key, finished(door.room(key)))] if one else door.rooms.statistics.records(key)
+        origin = request.origin or ""
         return Response(
             b"".join(to_json(record) + b"\n" for record in records),
             mimetype="application/json" if one else "application/x-ndjson",
             headers={
                 "Content-Disposition": f'attachment; filename="{_name(kind, key)}"',
-                "Access-Control-Allow-Origin": TELEGRAM_WEB,
+                "Access-Control-Allow-Origin": origin if origin in TELEGRAM_WEB else TELEGRAM_WEB[0],
                 "Cache-Control": "no-store",
             },
         )
@@ -38,9 +39,9 @@ def routes(door: Door, token: str) -> Blueprint:
     def file_or_link(kind: str, key: str) -> Response:
         if request.method != "POST":
             return file(kind, key)
-        until = int(door.wall()) + LINK_SECONDS
-        path = f"/files/{kind}/{key}?until={until}&signature={signature(kind, key, until)}"
-        return reply({"url": door.address(path), "name": _name(kind, key)})
+        path = f"/files/{kind}/{key}"
+        signature = signer.dumps(int(door.wall()) + LINK_SECONDS, salt=path)
+        return reply({"url": door.address(f"{path}?signature={signature}"), "name": _name(kind, key)})
 
     @downloads.route("/api/rooms/<room_id>/record", methods=["GET", "POST"])
     def record(room_id: str) -> Response:
@@ -55,13 +56,11 @@ def routes(door: Door, token: str) -> Blueprint:
 
     @downloads.get("/files/<any(game, games):kind>/<key>")
     def linked(kind: str, key: str) -> Response:
-        until, given = request.args.get("until", 0, type=int), request.args.get("signature", "")
-        if until < door.wall() or not hmac.compare_digest(
-            given.encode(), signature(kind, key, until).encode()
-        ):
-            raise Forbidden("This link has expired. Download the file again from the game.")
-        door.allowance.spend((kind, key), COSTLY)
-        return file(kind, key)
+        with suppress(BadData):
+            if door.wall() <= signer.loads(request.args.get("signature", ""), salt=request.path):
+                door.allowance.spend((kind, key), COSTLY)
+                return file(kind, key)
+        raise Forbidden("This link has expired. Download the file again from the game.")
 
     return downloads
 

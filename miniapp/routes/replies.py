@@ -1,23 +1,21 @@
-"""JSON replies. They are never cached, and are gzipped where that pays."""
+"""Replies, gzipped where that pays. Those in JSON are never cached."""
 
 import gzip
 
 from flask import Response, request
 from pydantic_core import to_json
 
-_HEADERS = (
-    ("Content-Type", "application/json"),
-    ("Cache-Control", "no-store"),
-    ("X-Content-Type-Options", "nosniff"),
-)
-_WORTH_GZIPPING = 1400
+_WORTH_GZIPPING = 500
 
 
 def reply(value: object, status: int = 200) -> Response:
     return encoded_reply(to_json(value), status)
 
 
-def encoded_reply(body: bytes, status: int = 200) -> Response:
+def encoded_reply(
+    body: bytes, status: int = 200, *, mimetype: str | None = "application/json", caching: str = "no-store"
+) -> Response:
+    headers = {"Cache-Control": caching, "Vary": "Accept-Encoding", "X-Content-Type-Options": "nosniff"}
     if len(body) > _WORTH_GZIPPING and request.accept_encodings["gzip"]:
-        return Response(gzip.compress(body, 4), status, (*_HEADERS, ("Content-Encoding", "gzip")))
-    return Response(body, status, _HEADERS)
+        body, headers["Content-Encoding"] = gzip.compress(body, 6, mtime=0), "gzip"
+    return Response(body, status, headers, mimetype)

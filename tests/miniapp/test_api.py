@@ -208,8 +208,21 @@ def test_a_record_downloads_by_sign_in_or_by_a_short_lived_link(club, site):
     path = f"{link.path}?{link.query}"
     assert site.client.get(path).data == record.data
     assert site.client.get(path.replace(game.id, other.id)).status_code == 403
+    for unsigned in (link.path, f"{link.path}?signature=é.é", path.replace("signature=", "signature=A")):
+        assert site.client.get(unsigned).status_code == 403
     club.clock.advance(301)
     assert site.client.get(path).status_code == 403
+
+
+def test_each_telegram_web_client_and_no_other_site_may_read_a_download(club, site):
+    link = site.call(ADA, "POST", f"rooms/{club.game().play_out().id}/record").json["url"]
+
+    def may_read(origin):
+        reply = site.client.get(link, headers={"Origin": origin})
+        return reply.headers["Access-Control-Allow-Origin"] == origin
+
+    assert all(may_read(f"https://{host}.telegram.org") for host in ("web", "webk", "weba", "webz"))
+    assert not may_read("https://web.telegram.org.invalid")
 
 
 def test_a_groups_pages_are_for_its_players_and_members(club, site):

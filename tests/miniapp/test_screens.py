@@ -109,20 +109,21 @@ def test_the_first_screen_is_within_30_kb(club, site, language):
         "Accept-Language": language,
         "Authorization": f"tma {site.init_data(people[0], language)}",
     }
-    shell = site.client.get("/", headers=headers)
-    files = set(re.findall(r'"(/static/[^"]+)"', gzip.decompress(shell.data).decode()))
-    replies = [shell, *(site.client.get(path, headers=headers) for path in (*files, "/api/start"))]
+    page = site.client.get("/", headers=headers)
+    files = set(re.findall(r'"(/static/[^"]+)"', gzip.decompress(page.data).decode()))
+    replies = [page, *(site.client.get(path, headers=headers) for path in (*files, "/api/start"))]
     assert {reply.status_code for reply in replies} == {200}
     assert sum(len(reply.data) for reply in replies) <= 30_000
 
 
 def test_static_files_are_cached_by_content_under_a_strict_policy(site):
-    shell = site.client.get("/")
-    policy = shell.headers["Content-Security-Policy"]
+    page = site.client.get("/")
+    policy = page.headers["Content-Security-Policy"]
     assert "unsafe" not in policy
-    assert "frame-ancestors https://web.telegram.org" in policy
-    assert "X-Frame-Options" not in shell.headers
-    script = re.search(r'src="(/static/\w+/main.js)"', shell.text)[1]
+    framing = re.search("frame-ancestors ([^;]*)", policy)[1].split()
+    assert framing == [f"https://{host}.telegram.org" for host in ("web", "webk", "weba", "webz")]
+    assert "X-Frame-Options" not in page.headers
+    script = re.search(r'src="(/static/\w+/main.js)"', page.text)[1]
     assert "immutable" in site.client.get(script).headers["Cache-Control"]
     assert site.client.get("/static/other/main.js").headers["Cache-Control"] == "no-store"
 

@@ -13,8 +13,10 @@ from tests.support.crowd import Play
 from tests.support.deployment import NAMES, PATIENCE, deployed, eventually
 from tests.support.postgres import PASSWORD
 from tests.support.relay import Relay
+from tgbot.chat.bot import webhook_secret
 from tgbot.devtools.sandbox import Fault
 from tgbot.server.asgi import MAX_UPDATE, SECRET_HEADER
+from tgbot.server.process import web_server
 
 METRICS_TOKEN = "made-up-metrics-token"
 
@@ -49,6 +51,19 @@ def test_the_webhook_takes_updates_only_with_its_secret(server):
     assert not chat_file.exists()
     assert server.call("POST", "/telegram", json=update, headers=signed).status_code == 200
     assert chat_file.exists()
+
+
+def test_telegram_is_told_to_repeat_an_update_soon_while_the_bot_is_not_connected(site):
+    site.telegram.go_down()
+    server = site.instance().launch()
+    server.wait_for_log("Telegram can't be reached yet")
+    signed = {SECRET_HEADER: webhook_secret(site.telegram.token)}
+    reply = server.call("POST", "/telegram", json={"update_id": 1}, headers=signed)
+    assert (reply.status_code, reply.headers["Retry-After"]) == (503, "3")
+
+
+def test_idle_connections_outlast_the_90_seconds_that_heroku_keeps_them():
+    assert web_server(app=None).config.timeout_keep_alive > 90
 
 
 def test_nothing_of_the_sandbox_the_demo_or_the_metrics_is_exposed(server):

@@ -12,7 +12,7 @@ from telegram.error import NetworkError
 from tests.support.needs import ROOT
 from tests.support.postgres import sql
 from tgbot.server import hosts
-from tgbot.server.network import way_to_telegram
+from tgbot.server.network import connection_to_telegram
 from tgbot.server.settings import Settings, read_settings, require_lasting_storage
 
 TOKEN = "123456:made-up-token-for-tests"
@@ -116,7 +116,7 @@ def test_the_demo_takes_its_port_from_the_env_file_and_nothing_else(roundtable, 
 
 def test_a_socks_proxy_carries_calls_to_telegram(only_settings):
     async def call():
-        async with way_to_telegram("https://telegram.invalid") as request:
+        async with connection_to_telegram("https://telegram.invalid") as request:
             await request.post("https://telegram.invalid/getMe", read_timeout=0.2)
 
     with socket.create_server(("127.0.0.1", 0)) as proxy, ThreadPoolExecutor() as pool:

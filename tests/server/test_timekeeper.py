@@ -35,17 +35,17 @@ def test_rooms_are_woken_again_after_a_break_in_leading_that_it_never_saw(
 
 def test_no_time_passes_while_nobody_can_reach_the_bot(tmp_path):
     with closing(open_store(tmp_path)) as store:
-        wall, deaf = Clock(), False
+        wall, cut_off = Clock(), False
         uptime = Uptime(store, wall)
         rooms = Rooms(store, uptime)
-        timekeeper = Timekeeper(store, rooms, uptime, lambda: deaf)
+        timekeeper = Timekeeper(store, rooms, uptime, lambda: cut_off)
         room = rooms.opening.table(Person(1, "Arwyn"), "en")
         timekeeper.step()
-        for deaf in (True, False):
+        for cut_off in (True, False):
             for _ in range(400):
                 wall.advance(10)
                 timekeeper.step()
-            assert rooms.get(room.id).open == deaf
+            assert rooms.get(room.id).open == cut_off
 
 
 def test_a_room_from_an_old_backup_is_not_timed_by_the_clock_that_it_replaced(

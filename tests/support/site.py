@@ -6,11 +6,10 @@ import socket
 import threading
 from contextlib import contextmanager
 
-import uvicorn
-
 from miniapp import create_app
 from tgbot.devtools.sandbox.signin import sign
 from tgbot.rooms import Links
+from tgbot.server.process import web_server
 
 TOKEN = "123456:made-up-token-for-tests"
 
@@ -40,8 +39,7 @@ class Site:
 
     @contextmanager
     def served(self):
-        config = uvicorn.Config(self.app, log_config=None, lifespan="off", ws="websockets-sansio")
-        server = uvicorn.Server(config)
+        server = web_server(self.app)
         with socket.create_server(("127.0.0.1", 0)) as listener:
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             self.base = f"http://127.0.0.1:{listener.getsockname()[1]}"

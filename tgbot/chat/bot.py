@@ -10,7 +10,7 @@ from typing import Any
 
 from telegram import Update
 from telegram.error import Conflict, TelegramError
-from telegram.ext import Application, ApplicationBuilder
+from telegram.ext import ApplicationBuilder, DictPersistence, PersistenceInput
 from telegram.request import BaseRequest
 
 from tgbot.chat.delivery.sender import Sender
@@ -31,13 +31,8 @@ REPEAT_SECONDS = 0.5
 
 
 def webhook_secret(token: str) -> str:
-    """From the token, so that every instance and every restart agrees on it."""
+    """The secret is derived from the token, so that every instance and every restart agrees on it."""
     return hmac.new(token.encode(), b"webhook", "sha256").hexdigest()
-
-
-class _Forgetful(Application[Any, Any, Any, Any, Any, Any]):
-    def _mark_for_persistence_update(self, **_: Any) -> None:
-        """With no persistence to clear them, the library would keep every chat's and user's id for good."""
 
 
 class ChatBot:
@@ -56,7 +51,8 @@ class ChatBot:
     ) -> None:
         builder = ApplicationBuilder().token(token).base_url(f"{api_url}/bot").updater(None).job_queue(None)
         builder = builder.request(request).get_updates_request(request)
-        self._application = builder.application_class(_Forgetful).build()
+        persistence = DictPersistence(PersistenceInput(bot_data=False, callback_data=False))
+        self._application = builder.persistence(persistence).build()
         self._bot = self._application.bot
         self._links, self._leading = links, leading
         self.webhook_secret = webhook_secret(token)
@@ -64,8 +60,8 @@ class ChatBot:
         self._handlers = Handlers(self._bot, rooms, links, self.sender, clock)
         self._handlers.register(self._application)
         self.connected = False
-        # Polling is the only way in, and it isn't working: nobody can move, so no time should pass.
-        self.deaf = not links.public_url
+        # This is true while polling is the only way in and isn't working. Nobody can move, so no time passes.
+        self.cut_off = not links.public_url
 
     async def connect(self) -> None:
         """Ask Telegram who the bot is. Raises `InvalidToken`, whose text holds the token: don't log it."""
@@ -98,7 +94,15 @@ class ChatBot:
 
     async def _process(self, update: Update) -> bool:
         await self._application.process_update(update)
-        return not self._handlers.must_repeat(update)
+        done = not self._handlers.must_repeat(update)
+        # The library keeps the id of every chat and user until it next updates a persistence. We store
+        # nothing there, so we drop both and update it, or memory would grow with each new person.
+        if update.effective_chat:
+            self._application.drop_chat_data(update.effective_chat.id)
+        if update.effective_user:
+            self._application.drop_user_data(update.effective_user.id)
+        await self._application.update_persistence()
+        return done
 
     async def poll(self) -> None:
         """An update is confirmed only by the next request, so a crash before it is stored loses nothing."""
@@ -109,10 +113,10 @@ class ChatBot:
                 continue
             try:
                 # After a failure, a request that returns at once says soonest that it is over.
-                wait = 0 if self.deaf else POLL_SECONDS
+                wait = 0 if self.cut_off else POLL_SECONDS
                 updates = await self._bot.get_updates(offset, timeout=wait, allowed_updates=UPDATES)
             except TelegramError as error:
-                self.deaf = True
+                self.cut_off = True
                 if isinstance(error, Conflict):
                     log.error(
                         "Another process uses this token, by polling or by a webhook. Stop one of the two."
@@ -121,7 +125,7 @@ class ChatBot:
                     log.warning("polling will be tried again: %s", error)
                 await asyncio.sleep(RETRY_SECONDS)
                 continue
-            self.deaf = False
+            self.cut_off = False
             done = await asyncio.gather(*map(self._process, updates))
             if not all(done):
                 # Those after it come again too, and are known for repeats.

@@ -13,7 +13,7 @@ from tgbot.chat.bot import WEBHOOK_PATH, webhook_secret
 from tgbot.rooms import Links
 from tgbot.server.asgi import SECRET_HEADER
 from tgbot.server.logs import redacted, start_logging
-from tgbot.server.network import may_use_proxy, way_to_telegram
+from tgbot.server.network import connection_to_telegram, may_use_proxy
 from tgbot.server.settings import REJECTED_TOKEN, Settings, read_settings, require_lasting_storage
 from tgbot.storage import StorageError, survey
 
@@ -57,7 +57,7 @@ def examine(settings: Settings) -> Iterator[tuple[str, Finding]]:
 
 async def _ask_telegram(settings: Settings) -> tuple[User, WebhookInfo]:
     url = settings.telegram_api_url
-    request = way_to_telegram(url)
+    request = connection_to_telegram(url)
     try:
         async with Bot(settings.token, f"{url}/bot", request=request, get_updates_request=request) as bot:
             return bot.bot, await bot.get_webhook_info()

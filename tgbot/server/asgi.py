@@ -1,7 +1,8 @@
-"""The web server's front: the webhook, the health check and metrics, with the Mini App behind them."""
+"""The ASGI application: the webhook, the health check and metrics. The Mini App gets every other request."""
 
 import asyncio
 import logging
+from collections.abc import Awaitable
 from hmac import compare_digest
 
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_latest
@@ -19,6 +20,8 @@ log = logging.getLogger(__name__)
 SECRET_HEADER = "X-Telegram-Bot-Api-Secret-Token"
 # A message of 4,096 characters that replies to another, each escaped and with 100 entities, is under half.
 MAX_UPDATE = 256 * 1024
+# Without this header, Telegram doubles its delay up to two minutes, and holds the chat's later updates.
+RETRY_SOON = {"Retry-After": "3"}
 
 
 class Health:
@@ -47,7 +50,7 @@ class Health:
         return True
 
 
-def create_shell(
+def create_asgi_app(
     store: Store, bot: ChatBot, miniapp: ASGIApp, registry: CollectorRegistry, metrics_token: str | None
 ) -> ASGIApp:
     storage = Health(store)
@@ -88,10 +91,10 @@ def create_shell(
     ]
     own, paths = Router(routes), {route.path for route in routes}
 
-    async def shell(scope: Scope, receive: Receive, send: Send) -> None:
-        await (own if scope["type"] == "http" and scope["path"] in paths else miniapp)(scope, receive, send)
+    def route(scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
+        return (own if scope["type"] == "http" and scope["path"] in paths else miniapp)(scope, receive, send)
 
-    return shell
+    return route
 
 
 def _presents(request: Request, header: str, secret: str) -> bool:
@@ -99,4 +102,4 @@ def _presents(request: Request, header: str, secret: str) -> bool:
 
 
 def _error(status: int, text: str) -> Response:
-    return JSONResponse({"error": text}, status)
+    return JSONResponse({"error": text}, status, RETRY_SOON if status == 503 else None)

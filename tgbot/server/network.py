@@ -11,7 +11,7 @@ def may_use_proxy(url: str) -> bool:
     return not is_this_machine(httpx.URL(url).host)
 
 
-def way_to_telegram(api_url: str) -> HTTPXRequest:
+def connection_to_telegram(api_url: str) -> HTTPXRequest:
     try:
         return HTTPXRequest(httpx_kwargs={"trust_env": may_use_proxy(api_url)})
     except (ValueError, httpx.InvalidURL):

@@ -8,10 +8,9 @@ import os
 import resource
 import signal
 import socket
-import sys
 import threading
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import timedelta
 
@@ -19,17 +18,17 @@ import click
 import uvicorn
 from starlette.types import ASGIApp
 from telegram.error import BadRequest, InvalidToken, RetryAfter, TelegramError
+from tenacity import AsyncRetrying, RetryCallState, retry_if_exception
 
 from miniapp import create_app
 from tgbot.chat import ChatBot
 from tgbot.rooms import Links, Rooms
 from tgbot.rooms.uptime import Uptime
 from tgbot.server import metrics
-from tgbot.server.asgi import create_shell
-from tgbot.server.network import way_to_telegram
+from tgbot.server.asgi import create_asgi_app
+from tgbot.server.network import connection_to_telegram
 from tgbot.server.settings import REJECTED_TOKEN, Settings
 from tgbot.server.timekeeper import Timekeeper
-from tgbot.server.websocket import LightWebSocket
 from tgbot.storage import StorageError, open_store
 
 log = logging.getLogger(__name__)
@@ -37,8 +36,10 @@ log = logging.getLogger(__name__)
 MAX_SOCKET_MESSAGE = 16 * 1024
 MACOS_OPEN_FILES = 10_240
 RETRY_SECONDS = 3.0
-# Of the five seconds that the most hurried host allows: for requests under way, then for calls to Telegram.
-GRACE = 1.5
+# Heroku's router reuses a connection for 90 s, and fails a request if we close that connection first.
+KEEP_ALIVE_SECONDS = 95
+# Calls to Telegram get this long to finish at shutdown. Some hosts allow only five seconds in all.
+DRAIN_SECONDS = 1.5
 
 
 def listen(address: str, port: int) -> socket.socket:
@@ -65,9 +66,7 @@ def allow_open_files() -> None:
 
 def prepare_process() -> None:
     allow_open_files()
-    # httpcore tries this import several times a call, and each miss would search the whole path again.
-    sys.modules.setdefault("sniffio", None)  # type: ignore[arg-type]
-    # What exists now lives for good. Collecting around it, and seldom beyond the young, keeps pauses short.
+    # What exists by now is never garbage. Leaving it out, and seldom collecting old objects, shortens pauses.
     gc.freeze()
     gc.set_threshold(2_000, 200, 4)
 
@@ -83,10 +82,11 @@ def web_server(app: ASGIApp) -> uvicorn.Server:
         access_log=False,
         server_header=False,
         proxy_headers=False,
-        ws=LightWebSocket,
+        # Of uvicorn's WebSocket implementations, this one takes the least memory for each open socket.
+        ws="wsproto",
         ws_max_size=MAX_SOCKET_MESSAGE,
         ws_per_message_deflate=False,
-        timeout_keep_alive=75,
+        timeout_keep_alive=KEEP_ALIVE_SECONDS,
         timeout_graceful_shutdown=1,
     )
     return uvicorn.Server(config)
@@ -97,7 +97,7 @@ class Server:
         self, settings: Settings, frame_ancestors: Sequence[str] = (), telegram_script: bool = True
     ) -> None:
         token, api_url = settings.token, settings.telegram_api_url
-        request = way_to_telegram(api_url)
+        request = connection_to_telegram(api_url)
         try:
             self.store = store = open_store(settings.data_dir, settings.database)
             self._uptime = Uptime(store, time.time)
@@ -118,7 +118,7 @@ class Server:
         )
         registry = metrics.watch(store, self.rooms, self.bot, lambda: self._miniapp.screens)
         metrics_token = settings.metrics_token.get_secret_value() if settings.metrics_token else None
-        self._web = web_server(create_shell(store, self.bot, self._miniapp, registry, metrics_token))
+        self._web = web_server(create_asgi_app(store, self.bot, self._miniapp, registry, metrics_token))
         self._fatal: str | None = None
         # Called on SIGTERM or SIGINT, once requests have ended.
         self.on_signal: Callable[[], None] = self.stop
@@ -140,7 +140,7 @@ class Server:
 
     async def _serve(self, listener: socket.socket) -> None:
         self._loop = asyncio.get_running_loop()
-        timekeeper = Timekeeper(self.store, self.rooms, self._uptime, lambda: self.bot.deaf)
+        timekeeper = Timekeeper(self.store, self.rooms, self._uptime, lambda: self.bot.cut_off)
         timekeeper.start()
         talking = asyncio.create_task(self._talk_to_telegram())
         talking.add_done_callback(self._stop_if_crashed)
@@ -149,24 +149,25 @@ class Server:
         timekeeper.stop()
         talking.cancel()
         with suppress(TimeoutError):
-            await asyncio.wait_for(self.bot.sender.drain(), GRACE)
+            await asyncio.wait_for(self.bot.sender.drain(), DRAIN_SECONDS)
         await self.bot.close()
         self.store.close()
         log.info("stopped")
 
     async def _talk_to_telegram(self) -> None:
         """The Mini App is served meanwhile, so games go on while Telegram can't be reached."""
+        until_done = AsyncRetrying(retry=retry_if_exception(_is_temporary), wait=_warn_and_choose_wait)
         try:
-            await _patiently(self.bot.connect)
+            await until_done(self.bot.connect)
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(self.bot.sender.run())
-                await _patiently(self.bot.subscribe)
+                await until_done(self.bot.subscribe)
                 mode = f"by webhook at {self.links.public_url}" if self.links.public_url else "by polling"
                 log.info("@%s is running %s", self.links.bot, mode)
                 if not self.links.public_url:
                     tasks.create_task(self.bot.poll())
                 try:
-                    await _patiently(self.bot.publish_menus)
+                    await until_done(self.bot.publish_menus)
                 except BadRequest as error:
                     log.error("Telegram refused the command menus: %s", error.message)
         except* InvalidToken:
@@ -186,20 +187,18 @@ class Server:
         return asyncio.run_coroutine_threadsafe(self.bot.is_member(chat, user_id), self._loop).result()
 
 
-async def _patiently(call: Callable[[], Awaitable[None]]) -> None:
-    """Try until it works, unless Telegram says that it never will."""
-    while True:
-        try:
-            return await call()
-        except InvalidToken:
-            raise
-        except BadRequest as error:
-            # A new name takes minutes to spread, and Telegram's own look-ups fail now and then.
-            if "failed to resolve host" not in error.message.lower():
-                raise
-            log.warning("Telegram can't find PUBLIC_URL's name yet: if this lasts, check it and its DNS.")
-            await asyncio.sleep(RETRY_SECONDS)
-        except TelegramError as error:
-            wait = error.retry_after if isinstance(error, RetryAfter) else None
-            log.warning("Telegram can't be reached yet: %s", error)
-            await asyncio.sleep(wait.total_seconds() if isinstance(wait, timedelta) else RETRY_SECONDS)
+def _is_temporary(error: BaseException) -> bool:
+    if isinstance(error, BadRequest):
+        # A new name takes minutes to spread, and Telegram's own look-ups fail now and then.
+        return "failed to resolve host" in error.message.lower()
+    return isinstance(error, TelegramError) and not isinstance(error, InvalidToken)
+
+
+def _warn_and_choose_wait(attempt: RetryCallState) -> float:
+    error = attempt.outcome.exception() if attempt.outcome else None
+    if isinstance(error, BadRequest):
+        log.warning("Telegram can't find PUBLIC_URL's name yet: if this lasts, check it and its DNS.")
+    else:
+        log.warning("Telegram can't be reached yet: %s", error)
+    wait = error.retry_after if isinstance(error, RetryAfter) else None
+    return wait.total_seconds() if isinstance(wait, timedelta) else RETRY_SECONDS

@@ -16,12 +16,12 @@ AFTER_TROUBLE = 2.0
 
 class Timekeeper(threading.Thread):
     def __init__(
-        self, store: Store, rooms: Rooms, uptime: Uptime, deaf: Callable[[], bool] = lambda: False
+        self, store: Store, rooms: Rooms, uptime: Uptime, cut_off: Callable[[], bool] = lambda: False
     ) -> None:
-        """While the server is `deaf` to its players, it counts as down."""
+        """While the server is `cut_off` from its players, it counts as down."""
         super().__init__(name="timekeeper", daemon=True)
         self._store, self._rooms, self._uptime = store, rooms, uptime
-        self._deaf = deaf
+        self._cut_off = cut_off
         self._stopping = threading.Event()
         self._resumed_term = 0
 
@@ -51,7 +51,7 @@ class Timekeeper(threading.Thread):
             self._rooms.resume()
             self._resumed_term = term
             log.info("running the deadlines of %d rooms", self._rooms.unsettled)
-        if not self._deaf():
+        if not self._cut_off():
             # A new deployment stays empty, so that it takes a restore without --replace.
             self._uptime.beat(needed=self._rooms.unsettled > 0)
         self._rooms.tick(self._uptime.afresh)

@@ -1,10 +1,11 @@
 """The values of a collection that are in memory."""
 
 import threading
-from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
+
+from cachetools import LRUCache
 
 T = TypeVar("T")
 
@@ -25,14 +26,11 @@ class Cache(Generic[T]):
         self._keep = keep
         self._guard = threading.Lock()
         self._kept: dict[str, Entry[T]] = {}
-        self._recent: OrderedDict[str, Entry[T]] = OrderedDict()
+        self._recent: LRUCache[str, Entry[T]] = LRUCache(RECENT)
 
     def get(self, key: str) -> Entry[T] | None:
         with self._guard:
-            if key in self._recent:
-                self._recent.move_to_end(key)
-                return self._recent[key]
-            return self._kept.get(key)
+            return self._kept.get(key) or self._recent.get(key)
 
     def put(self, key: str, entry: Entry[T]) -> None:
         kept = entry.value is not None and self._keep is not None and self._keep(entry.value)
@@ -40,8 +38,6 @@ class Cache(Generic[T]):
             self._kept.pop(key, None)
             self._recent.pop(key, None)
             (self._kept if kept else self._recent)[key] = entry
-            if len(self._recent) > RECENT:
-                self._recent.popitem(last=False)
 
     def keys(self) -> list[str]:
         with self._guard:

@@ -34,7 +34,7 @@ class Socket:
             {"type": "websocket.receive", "text": json.dumps({"room": room, "auth": auth})}
         )
         self.greeted = asyncio.Event()
-        self._task = asyncio.create_task(
+        self._task = asyncio.ensure_future(
             app({"type": "websocket", "path": "/ws"}, self._inbox.get, self._hear)
         )
 

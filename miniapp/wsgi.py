@@ -1,15 +1,15 @@
-"""Runs Flask on a worker thread, in one trip there and back.
+"""Serves Flask from ASGI, with one call on a worker thread for each request.
 
-a2wsgi's middleware crosses between threads for the body, the headers and each chunk, and a slow client
-holds a worker meanwhile. Here the event loop does all the waiting.
+The event loop reads the body and sends the reply, so that a slow client holds no worker. The libraries that
+do this job read and send from the worker, and switch threads for the body, the headers and each chunk.
 """
 
 import asyncio
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
-from typing import Any, cast
+from typing import Any
 
-from a2wsgi.wsgi import build_environ
 from flask import Flask
 from starlette.types import Message, Receive, Scope, Send
 
@@ -18,7 +18,7 @@ from miniapp.limits import BODY_SECONDS, MAX_BODY
 WORKERS = 16
 
 
-class Bridge:
+class WsgiAdapter:
     def __init__(self, flask: Flask) -> None:
         self._flask = flask
         self._workers = ThreadPoolExecutor(WORKERS, "flask")
@@ -37,22 +37,18 @@ class Bridge:
                 await send(message)
 
     def _respond(self, scope: Scope, body: bytes) -> tuple[Message, Message]:
-        environ = cast(dict[str, Any], build_environ(cast(Any, scope), cast(Any, BytesIO(body))))
-        # The body is whole by now, or just past the limit, for Flask to refuse.
-        environ["CONTENT_LENGTH"] = str(len(body))
-        environ.pop("HTTP_TRANSFER_ENCODING", None)
         start: Message = {"type": "http.response.start"}
 
         def start_response(status: str, headers: list[tuple[str, str]], exc_info: object = None) -> Any:
             start["status"] = int(status[:3])
             start["headers"] = [(name.lower().encode(), value.encode("latin-1")) for name, value in headers]
 
-        content = b"".join(self._flask(environ, start_response))
+        content = b"".join(self._flask(_environ(scope, body), start_response))
         return start, {"type": "http.response.body", "body": content}
 
 
 async def _body(receive: Receive) -> bytes | None:
-    """None if the client has gone."""
+    """The whole body, or just enough of it for Flask to refuse as too large. None if the client has gone."""
     body = b""
     async with asyncio.timeout(BODY_SECONDS):
         while (message := await receive())["type"] == "http.request":
@@ -60,3 +56,25 @@ async def _body(receive: Receive) -> bytes | None:
             if len(body) > MAX_BODY or not message.get("more_body"):
                 return body
     return None
+
+
+def _environ(scope: Scope, body: bytes) -> dict[str, Any]:
+    """The parts of a WSGI environment that Flask reads."""
+    environ: dict[str, Any] = {}
+    for name, value in scope["headers"]:
+        key, text = "HTTP_" + name.decode("latin-1").upper().replace("-", "_"), value.decode("latin-1")
+        environ[key] = f"{environ[key]},{text}" if key in environ else text
+    # The body has been read, so Flask must go by its length even if it came in chunks.
+    environ.pop("HTTP_TRANSFER_ENCODING", None)
+    return environ | {
+        "REQUEST_METHOD": scope["method"],
+        "PATH_INFO": scope["path"].encode().decode("latin-1"),
+        "QUERY_STRING": scope["query_string"].decode("latin-1"),
+        "CONTENT_TYPE": environ.pop("HTTP_CONTENT_TYPE", ""),
+        "CONTENT_LENGTH": str(len(body)),
+        "SERVER_NAME": scope["server"][0],
+        "SERVER_PORT": str(scope["server"][1]),
+        "wsgi.url_scheme": scope["scheme"],
+        "wsgi.input": BytesIO(body),
+        "wsgi.errors": sys.stderr,
+    }

@@ -1,7 +1,7 @@
 """Fits the computer players' beliefs to FILE, a file of real games without optional rules.
 
 It first holds out each fifth of the games in turn, fits to the rest, and scores on the games held out.
-Then it fits to them all, and writes tgbot/ai/parameters.json.
+Then it fits to them all, and writes tgbot/ai/inference/parameters.json.
 """
 
 import json
@@ -13,20 +13,27 @@ from typing import TextIO
 import click
 import numpy as np
 
-from tgbot.ai import Analysis, analyse, cards
-from tgbot.ai.conduct import ALLIED, ALONE, BLATANT, GOOD, MERLIN, OUTPUTS, PARTS, conduct
-from tgbot.ai.deals import PLACED, every_deal
-from tgbot.ai.joint import Candidates, joint, merlin_sees, morganas
-from tgbot.ai.model import PARAMETERS, Model
-from tgbot.ai.reading import read
-from tgbot.ai.seats import Floats, Ints, mask, members, seat_of, small_sets
-from tgbot.ai.timeline import timeline
+from tgbot.ai import Analysis, analyse
+from tgbot.ai.inference import cards
+from tgbot.ai.inference.deals import PLACED, every_deal
+from tgbot.ai.inference.features import encode
+from tgbot.ai.inference.joint import Candidates, joint, merlin_sees, morganas
+from tgbot.ai.inference.network import (
+    ALLIED,
+    ALONE,
+    BLATANT,
+    GOOD,
+    MERLIN,
+    OUTPUTS,
+    PARAMETERS,
+    PARTS,
+    Model,
+    read_evidence,
+)
+from tgbot.ai.inference.seat_sets import Floats, Ints, mask, members, seat_of, small_sets
+from tgbot.ai.inference.timeline import timeline
 from tgbot.devtools.arena.games import rate
-from tgbot.game import Board, Role, view
-from tgbot.game.parsing import parse
-from tgbot.game.record import Record
-from tgbot.game.replay import replay
-from tgbot.game.roles import EVIL
+from tgbot.game import Board, Record, Role, dealt_side, parse, replay, view
 
 SOURCE = "Games played on avalongame.online, from the logs at github.com/WhoaWhoa/avalonlogs, commit dd5242e3"
 FOLDS = 5
@@ -37,7 +44,7 @@ BATCH = 32
 RATE = 0.008
 DECAY = 3e-3
 SHRINK = 2e-4
-# The share of steps that look at a game in progress, which play needs, rather than at its end.
+# This share of steps looks at a game in progress, which play needs, rather than at its end.
 MIDGAME = 0.15
 
 
@@ -47,7 +54,7 @@ def roles_of(board: Board) -> tuple[Role, ...]:
 
 
 def evil_of(board: Board) -> int:
-    return mask(seat for seat, role in enumerate(roles_of(board)) if role in EVIL)
+    return mask(seat for seat, role in enumerate(roles_of(board)) if dealt_side(role) == "evil")
 
 
 class Position:
@@ -55,7 +62,7 @@ class Position:
 
     def __init__(self, board: Board, events: int, model: Model) -> None:
         self.roles, self.seen = roles_of(board), timeline(board, events)
-        self.reading = read(self.seen)
+        self.inputs = encode(self.seen)
         deals = every_deal(self.seen.roles)
         prior = cards.by_cards(self.seen, deals, model)
         self.deals, self.prior = deals[prior > 0], prior[prior > 0]
@@ -64,17 +71,17 @@ class Position:
 
     def gradient(self, model: Model) -> tuple[Floats, Floats]:
         """Of the log chance of the true deal, by each of the network's layers."""
-        reading, players = self.reading, self.seen.players
-        acts = conduct(self.seen, reading, model)
-        chances = joint(self.seen, self.deals, self.prior, acts, Candidates.anyone(players))
+        inputs, players = self.inputs, self.seen.players
+        evidence = read_evidence(self.seen, inputs, model)
+        chances = joint(self.seen, self.deals, self.prior, evidence, Candidates.anyone(players))
         chances /= chances.sum()
-        by_part = reading.relations[:, None] @ self._by_part(chances, acts.parts[False])
+        by_part = inputs.relations[:, None] @ self._by_part(chances, evidence.parts[False])
         by_pair = np.tensordot(
-            reading.pair_relations, self._by_pair(chances, acts.percival), ((2, 3), (1, 2))
+            inputs.pair_relations, self._by_pair(chances, evidence.percival), ((2, 3), (1, 2))
         )
         outputs = np.concatenate([by_part.reshape(len(by_part), -1, players), by_pair], axis=1)
         outputs = outputs.swapaxes(1, 2).reshape(-1, OUTPUTS)
-        features = reading.features.reshape(len(outputs), -1)
+        features = inputs.features.reshape(len(outputs), -1)
         hidden = np.maximum(features @ model.hidden, 0)
         return features.T @ (outputs @ model.output.T * (hidden > 0)), hidden.T @ outputs
 
@@ -117,20 +124,20 @@ class Position:
 
 
 def count_fails(boards: Sequence[Board]) -> Floats:
-    # Half a game in every cell that the rules allow, so that none of those is ruled out.
-    tally = np.tile(np.tri(cards.MOST_EVIL + 1) / 2, (cards.SITUATIONS, 1, 1))
+    # Every cell that the rules allow starts with half a game, so that none of those is ruled out.
+    games = np.tile(np.tri(cards.MOST_EVIL + 1) / 2, (cards.SITUATIONS, 1, 1))
     for board in boards:
-        for count in timeline(board).counts:
-            tally[cards.situation(count), (count.team & evil_of(board)).bit_count(), count.fails] += 1
-    chances: Floats = tally / tally.sum(axis=2, keepdims=True)
+        for quest in timeline(board).quests:
+            games[cards.situation(quest), (quest.team & evil_of(board)).bit_count(), quest.fails] += 1
+    chances: Floats = games / games.sum(axis=2, keepdims=True)
     return chances
 
 
 def fit(boards: Sequence[Board], epochs: int) -> Model:
     """By Adam, at a rate that falls to zero."""
     rng = np.random.default_rng(0)
-    inputs = read(timeline(boards[0])).features.shape[-1]
-    layers = rng.normal(0, 0.15, (inputs, HIDDEN)), rng.normal(0, 0.01, (HIDDEN, OUTPUTS))
+    features = encode(timeline(boards[0])).features.shape[-1]
+    layers = rng.normal(0, 0.15, (features, HIDDEN)), rng.normal(0, 0.01, (HIDDEN, OUTPUTS))
     model = Model(*layers, count_fails(boards))
     ends = [Position(board, len(board.events), model) for board in boards]
 
@@ -165,7 +172,7 @@ def prune(layers: Sequence[Floats], done: float) -> None:
 
 
 @dataclass(frozen=True)
-class Score:
+class Accuracy:
     """By game, whether the Evil side and whether Merlin was found; and the calibration error, in ten bins."""
 
     evil_found: list[bool]
@@ -173,11 +180,11 @@ class Score:
     calibration: float
 
 
-def score(judged: Sequence[tuple[Board, Analysis]]) -> Score:
+def score(judged: Sequence[tuple[Board, Analysis]]) -> Accuracy:
     chances = np.concatenate([said.evil for _, said in judged])
-    truth = [role in EVIL for board, _ in judged for role in roles_of(board)]
+    truth = [dealt_side(role) == "evil" for board, _ in judged for role in roles_of(board)]
     errors = np.bincount(np.minimum(chances * 10, 9).astype(int), chances - truth)
-    return Score(
+    return Accuracy(
         [mask(said.likeliest_evil) == evil_of(board) for board, said in judged],
         [
             roles_of(board)[said.merlin_guess] == "merlin"

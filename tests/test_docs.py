@@ -5,9 +5,7 @@ import pytest
 
 from tests.support.needs import ROOT
 from tgbot.chat.render import menus
-from tgbot.game import Rules
-from tgbot.game.record import Record
-from tgbot.game.replay import replay
+from tgbot.game import Record, Rules, replay
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

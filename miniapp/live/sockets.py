@@ -11,8 +11,7 @@ from miniapp import limits
 from miniapp.auth import Door, checked
 from miniapp.live.hub import Hub, Screen
 from miniapp.routes.errors import status_of
-from tgbot.game import Refusal
-from tgbot.game.parsing import parse
+from tgbot.game import Refusal, parse
 from tgbot.rooms import StorageError, TooMany
 
 PATH = "/ws"

@@ -11,8 +11,7 @@ from miniapp.routes.replies import encoded_reply, reply
 from miniapp.routes.views import view_json
 from miniapp.screens.painter import Painter, message
 from miniapp.signin import Unauthorized
-from tgbot.game import MAX_PLAYERS, Illegal, Rules
-from tgbot.game.parsing import parse
+from tgbot.game import MAX_PLAYERS, Illegal, Rules, parse
 from tgbot.presenter import LANGUAGES, words
 from tgbot.rooms import ACTIONS, Snapshot
 

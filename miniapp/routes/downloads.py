@@ -11,8 +11,7 @@ from miniapp.auth import Door, finished
 from miniapp.limits import COSTLY
 from miniapp.routes.replies import reply
 from miniapp.routes.static_files import TELEGRAM_WEB
-from tgbot.game import Forbidden
-from tgbot.game.record import write_record
+from tgbot.game import Forbidden, write_record
 
 LINK_SECONDS = 300
 

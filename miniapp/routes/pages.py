@@ -14,7 +14,7 @@ from miniapp.screens.regions import ledger
 from miniapp.screens.rendering import render
 from miniapp.signin import Caller
 from tgbot import ai
-from tgbot.game.history import sides_after
+from tgbot.game import sides_after
 from tgbot.rooms import Snapshot, settings
 from tgbot.rooms.links import DEBRIEF, STANDINGS
 

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from tgbot.game import Board, Chose, Event, Prompt, Proposed, QuestEnded, Secret, Voted, variants
-from tgbot.game.history import rounds
+from tgbot.game import Board, Chose, Event, Prompt, Proposed, QuestEnded, Secret, Voted, rounds, variants
 from tgbot.presenter import Words
 from tgbot.presenter.prompts import status_line
 from tgbot.presenter.story import tell

@@ -10,8 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from miniapp.screens import charts
-from tgbot.game import MAX_PLAYERS, MIN_PLAYERS
-from tgbot.game.roles import ROLES, dealt_side
+from tgbot.game import MAX_PLAYERS, MIN_PLAYERS, ROLES, dealt_side
 from tgbot.presenter import LANGUAGES, Words, prompts, roles, rules, settings, story
 
 

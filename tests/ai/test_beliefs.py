@@ -7,11 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.table import positions, table, tables
-from tgbot.ai.beliefs import private_beliefs, public_beliefs
-from tgbot.ai.seats import mask
-from tgbot.ai.timeline import timeline
+from tgbot.ai.inference.beliefs import private_beliefs, public_beliefs
+from tgbot.ai.inference.seat_sets import mask
+from tgbot.ai.inference.timeline import timeline
 from tgbot.game import deal, start, view
-from tgbot.game.knowledge import side_now
 
 
 def public(game, claims=()):
@@ -19,11 +18,11 @@ def public(game, claims=()):
 
 
 def private(seen):
-    return private_beliefs(timeline(seen.board), seen.board.rules, seen.seat, seen.secret)
+    return private_beliefs(timeline(seen.board), seen.seat, seen.secret)
 
 
 def evil_now(state):
-    return mask(seat for seat in state.seats if side_now(state, seat) == "evil")
+    return mask(seat for seat in state.seats if state.side(seat) == "evil")
 
 
 def test_before_anything_happens_everyone_is_equally_suspect():

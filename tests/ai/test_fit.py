@@ -5,9 +5,8 @@ from scripts import fit_beliefs
 from tests.support.needs import reference_file
 from tests.support.table import table
 from tgbot.ai import analyse
-from tgbot.ai.conduct import conduct
-from tgbot.ai.joint import Candidates, joint
-from tgbot.ai.model import FITTED, Model
+from tgbot.ai.inference.joint import Candidates, joint
+from tgbot.ai.inference.network import FITTED, Model, read_evidence
 
 
 @pytest.fixture(scope="module")
@@ -26,8 +25,8 @@ def test_the_gradient_is_the_slope_of_the_true_deals_log_chance():
     position = fit_beliefs.Position(board, len(board.events), FITTED)
 
     def log_chance(model):
-        acts = conduct(position.seen, position.reading, model)
-        weights = joint(position.seen, position.deals, position.prior, acts, Candidates.anyone(7))
+        evidence = read_evidence(position.seen, position.inputs, model)
+        weights = joint(position.seen, position.deals, position.prior, evidence, Candidates.anyone(7))
         return np.log(weights[position.true, 0] / weights.sum())
 
     rng = np.random.default_rng(0)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tests.support.table import positions, table, tables
 from tgbot.ai import decide
-from tgbot.devtools.arena.games import SEATINGS, Tally
+from tgbot.devtools.arena.games import SEATINGS, Series
 from tgbot.game import Move, Prompt, apply, deal, view
 
 # These play whole games, so they take fewer examples than the rules' properties.
@@ -24,7 +24,7 @@ def choices(game, who):
 @whole_games
 @given(tables, st.integers(0, 2**32))
 def test_computer_players_finish_a_game_under_any_rules(table, seed):
-    assert Tally().play(*table, SEATINGS["self"], seed).outcome is not None
+    assert Series().play(*table, SEATINGS["self"], seed).outcome is not None
 
 
 @whole_games

@@ -1,25 +1,29 @@
-"""The arena's targets. A small sample shows only that none is clearly missed; `--soak` is sharper."""
+"""The arena's targets. The games are seeded, so each test holds the measured rate itself to the target."""
 
 from functools import cache
 
 import pytest
 
-from tgbot.devtools.arena.games import SEATINGS, Tally, gain, rate
+from tgbot.devtools.arena.games import SEATINGS, Series, gain, rate
 from tgbot.game import Rules
 
 
 @cache
 def played(match, players, games, roles="standard"):
-    tally = Tally()
+    series = Series()
     for _ in range(games):
-        tally.play(Rules(roles=roles), players, SEATINGS[match], seed=0)
-    return tally
+        series.play(Rules(roles=roles), players, SEATINGS[match], seed=0)
+    return series
 
 
 @pytest.fixture
 def runs(size):
     """Each table size, and how many games to play at it."""
-    return size([(6, 30)], [(players, 1000) for players in range(5, 11)])
+    return lambda sample: size([(6, sample)], [(players, 1000) for players in range(5, 11)])
+
+
+def good_wins(*run, **rules):
+    return rate(played(*run, **rules).good_won).value
 
 
 def test_intervals_are_wilsons_and_newcombes():
@@ -30,9 +34,9 @@ def test_intervals_are_wilsons_and_newcombes():
 
 
 def test_logicbots_alone_win_as_published(size):
-    wins = rate(played("logic", 5, size(100, 4000), roles=()).good_won)
-    assert wins.high > 0.21
-    assert wins.low < 0.25
+    """The published range is 21 to 25%. The small sample is allowed three points more on each side."""
+    wins = good_wins("logic", 5, size(200, 4000), roles=())
+    assert wins == pytest.approx(0.23, abs=size(0.05, 0.02))
 
 
 def test_one_seat_among_logicbots_wins_three_points_more(size):
@@ -41,19 +45,17 @@ def test_one_seat_among_logicbots_wins_three_points_more(size):
 
 
 def test_as_good_they_win_twice_as_often_as_logicbots(runs):
-    for run in runs:
-        ours, theirs = (rate(played(match, *run).good_won) for match in ("good", "logic"))
-        # At seven, twice LogicBot's rate is more than a random shot leaves, so that target is missed.
-        assert ours.high > (1.7 if run[0] == 7 else 2) * theirs.low, run
+    for run in runs(30):
+        # A random shot caps Good's wins: at about twice LogicBot's rate with five, and below it with seven.
+        times = {5: 1.9, 7: 1.6}.get(run[0], 2)
+        assert good_wins("good", *run) > times * good_wins("logic", *run), run
 
 
 def test_as_evil_they_halve_good_logicbots_wins(runs):
-    for run in runs:
-        assert 2 * sum(played("evil", *run).good_won) < sum(played("logic", *run).good_won), run
+    for run in runs(30):
+        assert 2 * good_wins("evil", *run) < good_wins("logic", *run), run
 
 
 def test_against_themselves_the_game_is_balanced(runs):
-    for run in runs:
-        wins = rate(played("self", *run).good_won)
-        assert wins.high > 0.35, run
-        assert wins.low < 0.55, run
+    for run in runs(100):
+        assert 0.35 <= good_wins("self", *run) <= 0.55, run

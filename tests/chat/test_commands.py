@@ -8,9 +8,7 @@ from tests.support.club import FIVE, NAMES
 from tests.support.hall import Hall
 from tests.support.table import tables
 from tgbot.chat.render import menus
-from tgbot.game.mix import mix
-from tgbot.game.record import Record
-from tgbot.game.replay import replay
+from tgbot.game import Record, mix, replay
 from tgbot.rooms import Person, Setup
 from tgbot.rooms import settings as host_settings
 

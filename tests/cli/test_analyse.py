@@ -4,7 +4,7 @@ from click.testing import CliRunner
 
 from tests.support.table import table
 from tgbot.cli.main import main
-from tgbot.game.record import write_record
+from tgbot.game import write_record
 
 SHOT = write_record(1, table().fail(3, 4).succeed(3).answer(0).board)
 LOST = write_record("b", table().fail(3, 4).fail(4).fail(4).board)

@@ -10,8 +10,7 @@ from hypothesis import strategies as st
 from tests.support.needs import reference_file
 from tests.support.table import positions, table
 from tgbot.cli.main import main
-from tgbot.game import Rules, deal, view
-from tgbot.game.record import write_record
+from tgbot.game import Rules, deal, view, write_record
 
 GAME = write_record(7, table().reject().fail(4).succeed(3).answer(0).board)
 RESULT = {"id": 7, "winner": "evil", "ending": "merlin_shot"}

@@ -4,10 +4,7 @@ from random import Random
 import pytest
 
 from tests.support.table import table
-from tgbot.game import Illegal, Rules, deal
-from tgbot.game.mix import check_playable, mix
-from tgbot.game.parsing import parse
-from tgbot.game.roles import EVIL
+from tgbot.game import Illegal, Rules, Sighting, check_playable, deal, mix, parse
 
 
 @pytest.mark.parametrize(
@@ -81,9 +78,23 @@ def test_who_knows_what():
     assert game.knows("percival") == {"merlin", "morgana"}
     assert game.knows("servant") == game.knows("oberon") == set()
     for role in ("assassin", "morgana", "mordred"):
-        assert game.knows(role) == (set(game.roles_in_play) & EVIL) - {role, "oberon"}
+        assert game.knows(role) == {"assassin", "morgana", "mordred"} - {role}
     assert table(8).knows("minion") == {"assassin", "morgana"}
     assert table(7, roles=["percival"]).knows("percival") == {"merlin"}
+
+
+def test_each_role_is_told_what_it_is_shown_seats_as():
+    game = table(7, lancelots="known")
+    shown = {role: game.seen_by(role).secret.sightings for role in game.roles_in_play}
+    assert shown == {
+        "merlin": (Sighting("evil", (4, 5, 6)),),
+        "percival": (Sighting("merlin", (0, 5)),),
+        "good_lancelot": (Sighting("lancelot", (6,)),),
+        "servant": (),
+        "assassin": (Sighting("ally", (5, 6)),),
+        "morgana": (Sighting("ally", (4, 6)),),
+        "evil_lancelot": (Sighting("lancelot", (2,)),),
+    }
 
 
 def test_keys_left_out_of_the_rules_take_their_defaults():

@@ -159,7 +159,7 @@ class TestTheLancelots:
     def test_the_decks_hold_two_switches_among_five_and_among_seven(self):
         rng = Random(0)
         for variant, size, share in (("switch", 3, 2 / 5), ("announced", 5, 2 / 7)):
-            decks = [deal(Rules(lancelots=variant), 7, rng).deck for _ in range(600)]
+            decks = [deal(Rules(lancelots=variant), 7, rng).deck("lancelots") for _ in range(600)]
             assert {(len(deck), deck.count("switch")) for deck in decks} == {(size, 0), (size, 1), (size, 2)}
             assert sum(deck.count("switch") for deck in decks) / (600 * size) == pytest.approx(
                 share, abs=0.03

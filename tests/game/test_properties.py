@@ -8,10 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.table import positions, tables
-from tgbot.game import Move, Refusal, apply, deal, view
-from tgbot.game.parsing import parse
-from tgbot.game.record import Record, write_record
-from tgbot.game.replay import replay
+from tgbot.game import Move, Record, Refusal, apply, deal, parse, replay, view, write_record
 
 seeds = st.integers(0, 2**32)
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from tests.support.table import Game, table
-from tgbot.game import Forbidden, Illegal, Move, Outcome, Stale, apply
+from tgbot.game import Forbidden, Illegal, Move, Outcome, Stale, apply, take_back
 
 
 def test_the_leader_may_leave_themselves_out():
@@ -48,11 +48,37 @@ def test_while_cards_are_out_the_table_sees_how_many_but_not_whose():
     assert game.move(4, "fail").waiting.answered == 1
 
 
-def test_a_vote_and_a_card_are_final():
+def test_a_seat_cannot_answer_twice():
     voting = table().propose()
     for game, option in ((voting, "approve"), (voting.vote(), "success")):
         with pytest.raises(Stale):
             game.move(0, option).move(0, option)
+
+
+def test_a_vote_can_be_taken_back_and_cast_again():
+    game = table().propose().move(1, "approve")
+    again = game.move(0, "approve").take_back(0)
+    assert again == game
+    for seat in (0, 2, 3, 4):
+        again = again.move(seat, "reject")
+    assert again.last.approvals == (1,)
+
+
+def test_taking_back_a_vote_that_was_not_cast_changes_nothing():
+    game = table().propose().move(1, "approve")
+    assert game.take_back(0).state is game.state
+
+
+def test_a_vote_is_final_once_the_last_one_is_in():
+    with pytest.raises(Stale):
+        take_back(table().propose().vote().state, 0, "q1.p1.vote")
+
+
+@pytest.mark.parametrize("seat", range(5))
+def test_no_card_or_shot_can_be_taken_back_and_every_seat_is_told_the_same(seat):
+    for game in (table().propose(0, 1).vote().move(0, "success"), table().succeed(3)):
+        with pytest.raises(Forbidden, match="Only a vote"):
+            game.take_back(seat)
 
 
 def test_one_fail_sinks_a_quest_and_the_next_seat_leads_with_a_fresh_count():

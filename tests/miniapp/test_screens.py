@@ -9,8 +9,7 @@ from miniapp.screens import painter
 from miniapp.screens.painter import Painter
 from tests.support.club import PEOPLE
 from tests.support.tour import EVERYTHING, LONG_NAMES
-from tgbot.game import Rules
-from tgbot.game.mix import mix
+from tgbot.game import Rules, mix
 from tgbot.presenter import LANGUAGES, words
 from tgbot.rooms import Person
 

@@ -11,7 +11,7 @@ from tests.support.hall import Party
 from tests.support.pseudo import pseudo_language, untranslated  # noqa: F401
 from tgbot.chat.render import menus, popups
 from tgbot.chat.render.markup import length
-from tgbot.game.state import Learned
+from tgbot.game import Learned
 from tgbot.presenter import LANGUAGES, language_of, words
 from tgbot.presenter.roles import role_name
 from tgbot.presenter.settings import explanation, setting_line

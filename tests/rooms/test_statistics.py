@@ -6,9 +6,7 @@ import pytest
 
 from tests.support.club import CHAT, FIVE, PEOPLE, Seated
 from tests.support.needs import reference_file
-from tgbot.game import Stale
-from tgbot.game.record import Record
-from tgbot.game.replay import replay
+from tgbot.game import Record, Stale, replay
 from tgbot.rooms import Person, counting, ratings
 from tgbot.rooms.tally import Score
 

@@ -12,6 +12,7 @@ from tests.support.club import CHAT, PEOPLE, Club, Seated
 from tgbot.rooms.documents import Collections
 from tgbot.rooms.uptime import Uptime
 from tgbot.storage import open_store
+from tgbot.storage.migrations.format_2_game import upgrade_game
 
 STORED = Path(__file__).parent / "stored" / "1"
 
@@ -36,6 +37,8 @@ def test_there_is_an_example_of_each_document_and_it_opens_whole(folder):
     assert {path.name for path in STORED.iterdir()} == collections.keys()
     for path in STORED.glob("*/*.json"):
         stored = json.loads(path.read_text())["_default"]["1"]["value"]
+        if path.parent.name == "rooms":
+            stored["game"] = upgrade_game(stored["game"])
         assert holds(to_jsonable_python(collections[path.parent.name].get(path.stem)), stored), path
     store.close()
 

@@ -11,8 +11,7 @@ from tests.support.club import Deal
 from tests.support.deployment import PATIENCE, deployed
 from tests.support.needs import reference_file
 from tests.support.phone import Phone
-from tgbot.game.record import Record
-from tgbot.game.replay import replay
+from tgbot.game import Record, replay
 from tgbot.server.process import Server, listen
 from tgbot.server.settings import Settings
 

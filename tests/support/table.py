@@ -4,9 +4,7 @@ from dataclasses import dataclass
 
 from hypothesis import strategies as st
 
-from tgbot.game import Illegal, Move, Rules, State, apply, start, view
-from tgbot.game.mix import mix
-from tgbot.game.rules import LIMITS, OPTIONAL_ROLES
+from tgbot.game import LIMITS, OPTIONAL_ROLES, Illegal, Move, Rules, State, apply, mix, start, take_back, view
 
 
 @dataclass(frozen=True)
@@ -45,6 +43,9 @@ class Game:
 
     def move(self, seat, *choice):
         return Game(apply(self.state, Move(seat, self.state.step.id, choice)))
+
+    def take_back(self, seat):
+        return Game(take_back(self.state, seat, self.state.step.id))
 
     def answer(self, *choice):
         """The one seat that is asked answers."""

@@ -14,8 +14,7 @@ from tests.support.browser import chromium
 from tests.support.club import CHAT, PEOPLE, Club
 from tests.support.phone import Phone
 from tests.support.site import Site
-from tgbot.game import Rules
-from tgbot.game.mix import mix
+from tgbot.game import Rules, mix
 from tgbot.rooms import Person
 
 LONG_NAMES = (

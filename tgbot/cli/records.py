@@ -10,10 +10,7 @@ from typing import Any, TextIO
 import click
 from pydantic_core import from_json
 
-from tgbot.game import Refusal, State
-from tgbot.game.parsing import parse
-from tgbot.game.record import Record
-from tgbot.game.replay import BadRecord, replay
+from tgbot.game import BadRecord, Record, Refusal, State, parse, replay
 
 # The longest legal game, with every option on, takes under 8,000 characters.
 MAX_RECORD = 64_000

@@ -1,42 +1,20 @@
 """The rules of Avalon: `deal` a game, `apply` moves to it, and `view` it from a seat."""
 
-from tgbot.game.engine import apply, deal, start
-from tgbot.game.events import Chose, Ended, Event, Option, Outcome, Proposed, QuestEnded, Shot, Voted
-from tgbot.game.refusals import Forbidden, Illegal, Refusal, Stale
-from tgbot.game.roles import MAX_PLAYERS, MIN_PLAYERS, Role, Side
-from tgbot.game.rules import Rejections, Rules
-from tgbot.game.state import Move, State
-from tgbot.game.view import Board, Prompt, Secret, View, Waiting, view
+# Every name imported here is exported, so there is no second list to keep in step.
+# mypy: implicit-reexport
+# ruff: noqa: F401
 
-__all__ = [
-    "MAX_PLAYERS",
-    "MIN_PLAYERS",
-    "Board",
-    "Chose",
-    "Ended",
-    "Event",
-    "Forbidden",
-    "Illegal",
-    "Move",
-    "Option",
-    "Outcome",
-    "Prompt",
-    "Proposed",
-    "QuestEnded",
-    "Refusal",
-    "Rejections",
-    "Role",
-    "Rules",
-    "Secret",
-    "Shot",
-    "Side",
-    "Stale",
-    "State",
-    "View",
-    "Voted",
-    "Waiting",
-    "apply",
-    "deal",
-    "start",
-    "view",
-]
+from tgbot.game.dealing import Sighting, check_playable, mix, sightings
+from tgbot.game.engine import apply, check_choice, deal, open_step, start, take_back
+from tgbot.game.events import Chose, Ended, Ending, Event, Option, Outcome, Proposed, QuestEnded, Shot, Voted
+from tgbot.game.history import Proposal, Round, rounds, sides_after
+from tgbot.game.parsing import parse
+from tgbot.game.records.record import Record, write_record
+from tgbot.game.records.replay import BadRecord, replay
+from tgbot.game.refusals import Forbidden, Illegal, Refusal, Stale
+from tgbot.game.roles.specs import OPTIONAL_ROLES, ROLES, SPECS, Label, Role, Side, dealt_side, shown_as
+from tgbot.game.rules import LIMITS, PRESETS, LancelotVariant, RejectionRule, Rejections, Rules, Shooter
+from tgbot.game.sizes import EVIL_SEATS, MAX_PLAYERS, MIN_PLAYERS, QUESTS_TO_WIN, fails_needed
+from tgbot.game.state import Learned, Move, Secrecy, State, Step
+from tgbot.game.transitions import halt
+from tgbot.game.views import Board, Prompt, QuestToken, Reveal, Secret, View, Waiting, view

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from tgbot.game.roles import Side
+from tgbot.game.roles.specs import Side
 
 Option = int | str
 Ending = Literal["three_fails", "rejections", "merlin_shot", "merlin_missed"]

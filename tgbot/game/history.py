@@ -5,17 +5,16 @@ from dataclasses import dataclass, field
 
 from tgbot.game import variants
 from tgbot.game.events import Chose, Event, Proposed, QuestEnded, Voted
-from tgbot.game.knowledge import side_now
-from tgbot.game.roles import Side
-from tgbot.game.state import State
-from tgbot.game.view import Board
+from tgbot.game.roles.specs import Side
+from tgbot.game.state import side_after
+from tgbot.game.views import Board
 
 
 @dataclass(slots=True)
 class Proposal:
     """`approvals` and `approved` are None while the vote is out, and for a team that went without one."""
 
-    # Among the game's events.
+    # This is its index among the game's events.
     place: int
     quest: int
     leader: int
@@ -61,5 +60,4 @@ def rounds(events: Iterable[Event]) -> list[Round]:
 def sides_after(board: Board, events: int) -> tuple[Side, ...]:
     """In a finished game, the side that each seat was on once so many events had happened."""
     assert board.reveal is not None
-    then = State(board.rules, board.reveal.roles, 0, board.reveal.deck, 0, 0, events=board.events[:events])
-    return tuple(side_now(then, seat) for seat in then.seats)
+    return tuple(side_after(role, board.events[:events]) for role in board.reveal.roles)

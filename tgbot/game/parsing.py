@@ -13,10 +13,6 @@ def parse(model: type[M], text: str | bytes) -> M:
     try:
         return model.model_validate_json(text)
     except ValidationError as error:
-        raise refusal_of(error) from None
-
-
-def refusal_of(error: ValidationError) -> Illegal:
-    first = error.errors(include_input=False)[0]
+        first = error.errors(include_input=False)[0]
     field = ".".join(str(part)[:40] for part in first["loc"]) or "JSON"
-    return Illegal("{field}: {problem}", field=field, problem=first["msg"].removeprefix("Value error, "))
+    raise Illegal("{field}: {problem}", field=field, problem=first["msg"].removeprefix("Value error, "))

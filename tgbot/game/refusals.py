@@ -2,7 +2,7 @@
 
 
 class Refusal(Exception):
-    """`template` is an English catalogue entry, so that each door can translate it."""
+    """`template` is an English catalogue entry, so that the chat and the Mini App can translate it."""
 
     def __init__(self, template: str, **values: str | int) -> None:
         super().__init__(template.format(**values))
@@ -15,7 +15,7 @@ class Illegal(Refusal):
 
 
 class Stale(Refusal):
-    """The moment for this has passed, or hasn't come."""
+    """The time for this has passed, or hasn't come."""
 
 
 class Forbidden(Refusal):

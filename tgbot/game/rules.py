@@ -1,15 +1,14 @@
 """The rules object: everything about a game that the host chooses."""
 
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, field_validator
 
+from tgbot.game.roles.specs import OPTIONAL_ROLES, Role
+
 RejectionRule = Literal["evil_wins", "forced", "quest_fails"]
-OptionalRole = Literal["percival", "morgana", "mordred", "oberon"]
 Shooter = Literal["assassin", "mordred", "morgana"]
 LancelotVariant = Literal["switch", "announced", "known"]
-
-OPTIONAL_ROLES: tuple[OptionalRole, ...] = get_args(OptionalRole)
 LIMITS = range(2, 10)
 
 
@@ -27,7 +26,7 @@ class Rules(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     rejections: Rejections = Rejections()
-    roles: Literal["standard"] | tuple[OptionalRole, ...] = "standard"
+    roles: Literal["standard"] | tuple[Role, ...] = "standard"
     shooter: Shooter = "assassin"
     lady: StrictBool = False
     targeting: StrictBool = False

@@ -1,42 +1,51 @@
-"""What a rule is made of: stages that ask and settle, and a variant that bends who knows what."""
+"""What a rule is made of: stages that ask and settle, and a variant that changes the base game's answers."""
 
 from collections.abc import Iterable
-from typing import ClassVar, Literal
+from dataclasses import replace
+from typing import ClassVar, Literal, NamedTuple
 
-from tgbot.game.copying import replace
-from tgbot.game.events import Chose, Event, Option
-from tgbot.game.roles import Role, Side
+from tgbot.game.events import Chose, Option
+from tgbot.game.roles.specs import Label, Role
 from tgbot.game.rules import Rules
-from tgbot.game.state import Learned, Secrecy, State, Step
+from tgbot.game.state import Learned, Secrecy, State
 
+# A hook is a place in the order of play where optional rules add their stages.
+Hook = Literal["before_quest", "before_team", "before_vote", "before_cards", "before_count", "before_shot"]
 Answers = dict[int, tuple[Option, ...]]
 
 
+class Question(NamedTuple):
+    seats: tuple[int, ...]
+    options: Iterable[Option]
+    pick: int = 1
+
+
 class Stage:
-    """One moment of play. `open` asks a question, acts by itself, or passes; `settle` takes the answers."""
+    """One part of play. In its turn it asks a question and settles the answers, or else acts by itself."""
 
     kind: ClassVar[str]
-    moment: ClassVar[int]
+    # A stage without a hook runs only when its kind is put on `State.pending`.
+    hook: ClassVar[Hook | None] = None
     secrecy: ClassVar[Secrecy] = "named"
-    # Whether it tells its player something in private.
+    # This is true where the stage tells its player something in private.
     tells: ClassVar[bool] = False
-    # Where a game record keeps this stage's `Chose` event: with each proposal, or once a quest.
+    # A game record keeps this stage's `Chose` event with each proposal, or once a quest.
     recorded: ClassVar[Literal["proposal", "quest"] | None] = None
 
-    def open(self, state: State) -> State:
-        raise NotImplementedError
+    def ask(self, state: State) -> Question | None:
+        return None
+
+    def act(self, state: State) -> State:
+        """This runs in place of `settle` when the stage has nothing to ask."""
+        return state
 
     def settle(self, state: State, answers: Answers) -> State:
         """By default one seat picks one option, in public."""
         [(seat, (value,))] = answers.items()
-        return self.chose(announce(state, Chose(self.kind, seat, value)), seat, value)
+        return self.chose(replace(state, events=(*state.events, Chose(self.kind, seat, value))), seat, value)
 
     def chose(self, state: State, seat: int, value: Option) -> State:
         return state
-
-    def ask(self, state: State, seats: tuple[int, ...], options: Iterable[Option], pick: int = 1) -> State:
-        step_id = f"q{len(state.results) + 1}.p{state.rejections + 1}.{self.kind}"
-        return replace(state, step=Step(step_id, self.kind, seats, tuple(options), pick, self.secrecy))
 
     def tell(self, state: State, seat: int, about: int, value: str) -> State:
         fact = Learned(seat, self.kind, about, value, len(state.results))
@@ -44,42 +53,34 @@ class Stage:
 
 
 class Variant:
-    """An optional rule. Each hook is handed the answer so far, and by default leaves it alone."""
+    """An optional rule. A method that is handed the answer so far leaves it alone by default."""
 
-    # The key of the rules object that turns it on.
+    # This is its key in the rules object and in `State.variant_data`.
     key: ClassVar[str]
     stages: ClassVar[tuple[Stage, ...]] = ()
 
-    def specials(self, rules: Rules, players: int, roles: list[Role]) -> list[Role]:
+    def applies(self, rules: Rules) -> bool:
+        return bool(getattr(rules, self.key))
+
+    def roles(self, rules: Rules, players: int, roles: list[Role]) -> list[Role]:
         """The roles in play, before Servants and Minions fill the rest."""
         return roles
 
-    def deck(self, rules: Rules) -> tuple[tuple[str, ...], int]:
+    def deck(self, rules: Rules, players: int) -> tuple[tuple[str, ...], int]:
         """Cards to shuffle at the deal, and how many of them the game keeps."""
         return (), 0
 
-    def shown(self, rules: Rules, role: Role, shown: frozenset[Role]) -> frozenset[Role]:
-        return shown
-
-    def side(self, state: State, seat: int, side: Side) -> Side:
-        return side
+    def sees(self, rules: Rules, role: Role, labels: tuple[Label, ...]) -> tuple[Label, ...]:
+        return labels
 
     def fails(self, state: State, seat: int, fails: bool) -> bool:
         """Whether the seat's quest card counts as a Fail."""
         return fails
-
-    def spared(self, state: State, seats: tuple[int, ...]) -> tuple[int, ...]:
-        """The seats that the shot may not name, apart from the shooter's own."""
-        return seats
 
     def badges(self, state: State) -> dict[str, int]:
         """Tokens in front of a seat, for all to see."""
         return {}
 
     def face_up(self, state: State) -> tuple[str, ...]:
-        """The cards of the deck that all can see."""
+        """The cards of its deck that all can see."""
         return ()
-
-
-def announce(state: State, event: Event) -> State:
-    return replace(state, events=(*state.events, event))

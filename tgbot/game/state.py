@@ -1,29 +1,17 @@
 """One immutable position of a game, secrets included. Only `view` may let any of it out."""
 
-from dataclasses import dataclass
-from enum import IntEnum
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from tgbot.game.events import Chose, Event, Option, Outcome
-from tgbot.game.roles import Role
+from tgbot.game.roles.specs import SPECS, Role, Side
 from tgbot.game.rules import Rules
 
-# "named": the table sees who has yet to answer. "counted": it sees only how many have answered.
-# "covert": it doesn't even see who is asked, or what they may choose.
+# At a "named" step the table sees who has yet to answer, and at a "counted" one only how many have answered.
+# At a "covert" step it doesn't even see who is asked, or what they may choose.
 Secrecy = Literal["named", "counted", "covert"]
 Answer = tuple[int, tuple[Option, ...]]
-
-
-class Moment(IntEnum):
-    """The order of play within one quest. The gaps are where optional rules go."""
-
-    NEW_QUEST = 0
-    NEW_TEAM = 30
-    TEAM = 40
-    VOTE = 60
-    CARDS = 70
-    COUNT = 90
-    SHOT = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,24 +44,27 @@ class Move:
     choice: tuple[Option, ...]
 
 
-# Without slots, so that `copying.replace` can copy it in one step.
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class State:
     rules: Rules
     roles: tuple[Role, ...]
     first_leader: int
-    deck: tuple[str, ...]
-    # Orders each player's two quest cards. It is drawn apart from the roles, so it says nothing of them.
+    # The salt orders each player's quest cards. It is drawn apart from the roles, so it tells nothing.
     salt: int
     leader: int
-    moment: int = int(Moment.NEW_QUEST)
+    # This is the stack of what follows the open step, with the next first: hooks, and the kinds of stages.
+    pending: tuple[str, ...]
+    # Each variant keeps its own lists here, by its key and then by a name of its choice, such as "deck".
+    variant_data: Mapping[str, Mapping[str, tuple[Option, ...]]]
+    # These kinds of prompt have been asked since the last rejection or result, so a repeat needs a new id.
+    asked: tuple[str, ...] = ()
     quest: int = 1
     rejections: int = 0
     results: tuple[tuple[int, bool], ...] = ()
     team: tuple[int, ...] = ()
     step: Step | None = None
     answers: tuple[Answer, ...] = ()
-    # The seats whose card counts as a Fail, held only between the last card and the count.
+    # The seats whose card counts as a Fail are held only between the last card and the count.
     failing: tuple[int, ...] = ()
     learned: tuple[Learned, ...] = ()
     events: tuple[Event, ...] = ()
@@ -100,6 +91,24 @@ class State:
         played = dict(self.results)
         return tuple(quest for quest in (1, 2, 3, 4, 5) if quest not in played)
 
+    def side(self, seat: int) -> Side:
+        return side_after(self.roles[seat], self.events)
+
+    def deck(self, key: str) -> tuple[str, ...]:
+        """The deck of the variant with that key, as it was dealt."""
+        return tuple(map(str, self.variant_data.get(key, {}).get("deck", ())))
+
+    def with_data(self, key: str, **lists: tuple[Option, ...]) -> "State":
+        data = {**self.variant_data.get(key, {}), **lists}
+        return replace(self, variant_data={**self.variant_data, key: data})
+
     def chosen(self, kind: str) -> list[Option]:
         """Every value that an optional rule's step of this kind has had, oldest first."""
         return [event.value for event in self.events if isinstance(event, Chose) and event.kind == kind]
+
+
+def side_after(role: Role, events: Iterable[Event]) -> Side:
+    side, cause = SPECS[role].side, SPECS[role].switches_on
+    if cause and sum(isinstance(event, Chose) and (event.kind, event.value) == cause for event in events) % 2:
+        return "good" if side == "evil" else "evil"
+    return side

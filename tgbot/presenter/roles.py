@@ -3,38 +3,35 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from tgbot.game import Role, Secret, Side
-from tgbot.game.roles import EVIL
+from tgbot.game import Label, Role, Secret, Side, dealt_side
 from tgbot.presenter.catalogue import N_, Words
 
-_NAMES: dict[Role, str] = {
-    "merlin": N_("Merlin"),
-    "percival": N_("Percival"),
-    "good_lancelot": N_("Good Lancelot"),
-    "servant": N_("Loyal Servant"),
-    "assassin": N_("Assassin"),
-    "morgana": N_("Morgana"),
-    "mordred": N_("Mordred"),
-    "oberon": N_("Oberon"),
-    "evil_lancelot": N_("Evil Lancelot"),
-    "minion": N_("Minion"),
+# Each role has a name, and a line that explains it.
+_WORDS: dict[Role, tuple[str, str]] = {
+    "merlin": (N_("Merlin"), N_("Sees Evil, all but Mordred. Must guide Good without being found out.")),
+    "percival": (N_("Percival"), N_("Sees Merlin, and Morgana too if she plays, but not which is which.")),
+    "good_lancelot": (N_("Good Lancelot"), N_("Starts on Good's side, and wins with the side he ends on.")),
+    "servant": (N_("Loyal Servant"), N_("Knows nobody. Reads the votes to find a team to trust.")),
+    "assassin": (N_("Assassin"), N_("Takes the last shot, and wins by naming Merlin.")),
+    "morgana": (N_("Morgana"), N_("Looks like Merlin to Percival.")),
+    "mordred": (N_("Mordred"), N_("Is hidden from Merlin.")),
+    "oberon": (N_("Oberon"), N_("Is Evil alone: doesn't know the others, and they don't know him.")),
+    "evil_lancelot": (
+        N_("Evil Lancelot"),
+        N_("Starts on Evil's side. His allies know him, but he doesn't know them."),
+    ),
+    "minion": (N_("Minion"), N_("Knows the rest of Evil, and helps to fail quests.")),
 }
 
-_ABOUT: dict[Role, str] = {
-    "merlin": N_("Sees Evil, all but Mordred. Must guide Good without being found out."),
-    "percival": N_("Sees Merlin, and Morgana too if she plays, but not which is which."),
-    "good_lancelot": N_("Starts on Good's side, and wins with the side he ends on."),
-    "servant": N_("Knows nobody. Reads the votes to find a team to trust."),
-    "assassin": N_("Takes the last shot, and wins by naming Merlin."),
-    "morgana": N_("Looks like Merlin to Percival."),
-    "mordred": N_("Is hidden from Merlin."),
-    "oberon": N_("Is Evil alone: doesn't know the others, and they don't know him."),
-    "evil_lancelot": N_("Starts on Evil's side. His allies know him, but he doesn't know them."),
-    "minion": N_("Knows the rest of Evil, and helps to fail quests."),
+# Each label has a line for one seat that was shown so, and another for several where that differs.
+_SIGHTINGS: dict[Label, tuple[str, ...]] = {
+    "evil": (N_("Shown to you as Evil: {names}"),),
+    "ally": (N_("Shown to you as Evil: {names}"),),
+    "merlin": (N_("Merlin: {names}"), N_("Merlin and Morgana, in either order: {names}")),
+    "lancelot": (N_("The other Lancelot: {names}"),),
 }
 
-# What a seat was told in private, by the kind of prompt that told it and by the answer: its source, the
-# answer in a word, and a sentence.
+# Each private fact has a source, the answer in a word, and a sentence, by its prompt's kind and its answer.
 _LEARNED = {
     ("lady", "good"): (N_("Lady of the Lake"), N_("Good"), N_("The Lady says {name} is Good.")),
     ("lady", "evil"): (N_("Lady of the Lake"), N_("Evil"), N_("The Lady says {name} is Evil.")),
@@ -48,11 +45,11 @@ _LEARNED = {
 
 
 def role_name(w: Words, role: Role) -> str:
-    return w.t(_NAMES[role])
+    return w.t(_WORDS[role][0])
 
 
 def role_about(w: Words, role: Role) -> str:
-    return w.t(_ABOUT[role])
+    return w.t(_WORDS[role][1])
 
 
 def side_name(w: Words, side: Side) -> str:
@@ -61,7 +58,7 @@ def side_name(w: Words, side: Side) -> str:
 
 def side_roles(w: Words, roles: Sequence[Role], side: Side) -> str:
     """One side's roles in play, such as "Good: Merlin, Loyal Servant ×2"."""
-    counts = Counter(role for role in roles if (role in EVIL) == (side == "evil"))
+    counts = Counter(role for role in roles if dealt_side(role) == side)
     listed = w.listing(
         role_name(w, role) + (f" ×{count}" if count > 1 else "") for role, count in counts.items()
     )
@@ -70,18 +67,12 @@ def side_roles(w: Words, roles: Sequence[Role], side: Side) -> str:
 
 def secret_lines(w: Words, secret: Secret, names: Sequence[str]) -> list[str]:
     """Whom the role was shown at the deal, and whether it takes the shot."""
-    known = w.listing(names[seat] for seat in secret.knows)
-    if not secret.knows:
-        shown = w.t("You are shown nobody.")
-    elif secret.role == "percival":
-        shown = w.t("Merlin: {names}", names=known)
-        if len(secret.knows) > 1:
-            shown = w.t("Merlin and Morgana, in either order: {names}", names=known)
-    elif secret.role.endswith("lancelot"):
-        shown = w.t("The other Lancelot: {names}", names=known)
-    else:
-        shown = w.t("Shown to you as Evil: {names}", names=known)
-    return [shown, w.t("You take the last shot.")] if secret.shooter else [shown]
+    lines = []
+    for shown in secret.sightings:
+        text = _SIGHTINGS[shown.label][0 if len(shown.seats) == 1 else -1]
+        lines.append(w.t(text, names=w.listing(names[seat] for seat in shown.seats)))
+    lines = lines or [w.t("You are shown nobody.")]
+    return [*lines, w.t("You take the last shot.")] if secret.shooter else lines
 
 
 def learned_lines(w: Words, secret: Secret, names: Sequence[str]) -> list[str]:

@@ -1,6 +1,6 @@
 """The host's settings in words: each key of `rooms.settings.SETTINGS`, its values, and what they change."""
 
-from tgbot.game.roles import ROLES
+from tgbot.game import ROLES
 from tgbot.presenter.catalogue import N_, Words
 from tgbot.presenter.roles import role_about, role_name
 

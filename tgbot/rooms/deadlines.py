@@ -5,8 +5,7 @@ from dataclasses import replace
 from functools import partial
 from random import Random
 
-from tgbot.game import Stale
-from tgbot.game.state import Step
+from tgbot.game import Stale, Step
 from tgbot.rooms import hosting, play, seating, settings
 from tgbot.rooms.room import MENTIONS, Call, Poll, Room, Takeover, Wait, require_member, require_playing
 

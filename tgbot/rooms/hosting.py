@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from tgbot.game import Forbidden, Stale
-from tgbot.game.quest import halt
+from tgbot.game import Forbidden, Stale, halt
 from tgbot.rooms.room import Call, Closing, Poll, Room, Takeover, require_host, require_open, seated
 
 TAKEOVER_SECONDS = 90

@@ -5,8 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from random import Random
 
-from tgbot.game import Forbidden, Illegal, Stale
-from tgbot.game.mix import mix
+from tgbot.game import Forbidden, Illegal, Stale, mix
 from tgbot.rooms import deadlines, hosting, lobby
 from tgbot.rooms.documents import Collections, Group, Unsettled
 from tgbot.rooms.groups import Groups

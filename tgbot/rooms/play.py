@@ -6,8 +6,20 @@ from random import Random
 from typing import cast
 
 from tgbot import ai
-from tgbot.game import Chose, Forbidden, Illegal, Move, Option, QuestEnded, Side, View, apply, view
-from tgbot.game.engine import check_choice, open_step
+from tgbot.game import (
+    Chose,
+    Forbidden,
+    Illegal,
+    Move,
+    Option,
+    QuestEnded,
+    Side,
+    View,
+    apply,
+    check_choice,
+    open_step,
+    view,
+)
 from tgbot.rooms.room import Call, Room, Wait, require_playing, seated
 
 

@@ -5,9 +5,19 @@ from typing import Any, get_args
 
 from pydantic import TypeAdapter
 
-from tgbot.game import MIN_PLAYERS, Illegal, Rules
-from tgbot.game.mix import check_playable, mix
-from tgbot.game.rules import LIMITS, OPTIONAL_ROLES, PRESETS, LancelotVariant, RejectionRule, Shooter
+from tgbot.game import (
+    LIMITS,
+    MIN_PLAYERS,
+    OPTIONAL_ROLES,
+    PRESETS,
+    Illegal,
+    LancelotVariant,
+    RejectionRule,
+    Rules,
+    Shooter,
+    check_playable,
+    mix,
+)
 from tgbot.rooms.room import Setup
 
 _SWITCH = ("off", "on")

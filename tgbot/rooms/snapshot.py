@@ -5,8 +5,7 @@ from functools import cached_property, lru_cache
 from hmac import compare_digest
 from itertools import takewhile
 
-from tgbot.game import MIN_PLAYERS, Board, Event, Illegal, Option, Prompt, Role, Secret, view
-from tgbot.game.mix import mix
+from tgbot.game import MIN_PLAYERS, Board, Event, Illegal, Option, Prompt, Role, Secret, mix, view
 from tgbot.rooms import deadlines, hosting, play
 from tgbot.rooms.names import distinct
 from tgbot.rooms.room import Absence, Closing, Kind, Notice, Poll, Post, Room, Seat, Setup, Status

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
-from tgbot.game import view
-from tgbot.game.record import write_record
+from tgbot.game import view, write_record
 from tgbot.rooms import ratings
 from tgbot.rooms.documents import Collections, Member, PastGame, Profile, Standings
 from tgbot.rooms.names import distinct

@@ -4,8 +4,7 @@ from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from tgbot.game import Board, Proposed, Shot, Voted
-from tgbot.game.history import sides_after
+from tgbot.game import Board, Proposed, Shot, Voted, sides_after
 
 K = TypeVar("K")
 

@@ -11,8 +11,7 @@ from tgbot.chat.render.keyboard import SETTINGS_PAGE
 from tgbot.chat.render.outgoing import Outgoing
 from tgbot.chat.render.popups import Popup
 from tgbot.chat.render.replies import records_file
-from tgbot.game import Forbidden, Option, Secret, Stale
-from tgbot.game.record import write_record
+from tgbot.game import Forbidden, Option, Secret, Stale, write_record
 from tgbot.presenter import N_, Words
 from tgbot.presenter.settings import explanation, setting_line
 from tgbot.rooms import Rooms, Snapshot

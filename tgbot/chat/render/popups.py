@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from tgbot.chat.render.markup import length
-from tgbot.game import Option, Secret
-from tgbot.game.roles import dealt_side
+from tgbot.game import Option, Secret, dealt_side
 from tgbot.presenter import Words
 from tgbot.presenter.prompts import PROMPTS
 from tgbot.presenter.roles import (

@@ -1,7 +1,7 @@
 """Statistics as chat messages."""
 
 from tgbot.chat.render.markup import line
-from tgbot.game.roles import ROLES
+from tgbot.game import ROLES
 from tgbot.presenter import Words
 from tgbot.presenter.roles import role_name
 from tgbot.rooms.statistics import Report

@@ -9,10 +9,8 @@ from typing import Any
 import click
 import numpy as np
 
-from tgbot.devtools.arena.games import SEATINGS, Tally, gain, rate
-from tgbot.game import MAX_PLAYERS, MIN_PLAYERS, Refusal, Rules
-from tgbot.game.mix import mix
-from tgbot.game.parsing import parse
+from tgbot.devtools.arena.games import SEATINGS, Series, gain, rate
+from tgbot.game import MAX_PLAYERS, MIN_PLAYERS, Refusal, Rules, mix, parse
 
 MATCHES = {
     "self": "Computer players in every seat",
@@ -86,15 +84,15 @@ def _fits(rules: Rules, players: int) -> bool:
 def _measure(
     match: str, rules: Rules, players: int, games: int, seed: int, advance: Callable[[int], None]
 ) -> Result:
-    def played(seating: str) -> Tally:
-        tally = Tally()
+    def played(seating: str) -> Series:
+        series = Series()
         for _ in range(games):
-            tally.play(rules, players, SEATINGS[seating], seed)
+            series.play(rules, players, SEATINGS[seating], seed)
             advance(1)
-        return tally
+        return series
 
-    def wins(tally: Tally) -> list[bool]:
-        return tally.seat_won if match == "seat" else tally.good_won
+    def wins(series: Series) -> list[bool]:
+        return series.seat_won if match == "seat" else series.good_won
 
     ours = played(match)
     result: Result = {

@@ -7,14 +7,11 @@ from math import sqrt
 from random import Random
 from time import perf_counter
 
-from tgbot.ai.play import decide
-from tgbot.ai.talk import claim
-from tgbot.ai.timeline import Claim
+from tgbot.ai import Claim, claim, decide
 from tgbot.devtools.arena import logicbot
-from tgbot.game import Board, Move, Rules, Side, apply, deal, view
-from tgbot.game.roles import dealt_side
+from tgbot.game import Board, Move, Rules, Side, apply, deal, dealt_side, view
 
-# Whether our player, rather than a LogicBot, takes a seat that was dealt a side.
+# A seating says whether our player, rather than a LogicBot, takes a seat that was dealt a side.
 Seating = Callable[[int, Side], bool]
 
 SEATINGS: dict[str, Seating] = {
@@ -38,7 +35,7 @@ class Estimate:
 
 
 @dataclass(slots=True)
-class Tally:
+class Series:
     """By game, whether Good and whether seat 0 won; and the seconds that each of our decisions took."""
 
     good_won: list[bool] = field(default_factory=list)

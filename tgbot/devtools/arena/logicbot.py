@@ -5,9 +5,9 @@ For each decision it draws one deal from those that fit its own knowledge and th
 
 from random import Random
 
-from tgbot.ai.beliefs import possible_evil
-from tgbot.ai.seats import mask
-from tgbot.ai.timeline import timeline
+from tgbot.ai.inference.beliefs import possible_evil
+from tgbot.ai.inference.seat_sets import mask
+from tgbot.ai.inference.timeline import timeline
 from tgbot.game import Option, View
 
 
@@ -22,7 +22,7 @@ def decide(view: View, rng: Random) -> tuple[Option, ...]:
     if prompt.kind == "vote" and board.rejections + 1 == board.rules.rejections.limit:
         return ("approve",)
     if prompt.kind == "vote" or (prompt.kind == "team" and is_good):
-        evil = int(rng.choice(possible_evil(timeline(board), board.rules, view.seat, secret)))
+        evil = int(rng.choice(possible_evil(timeline(board), view.seat, secret)))
         if prompt.kind == "vote":
             clean = not evil & mask({board.leader, *board.team})
             return ("approve" if clean == is_good else "reject",)

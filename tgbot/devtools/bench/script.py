@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from random import Random
 
-from tgbot.game import Move, Option, State, apply, start, view
-from tgbot.game.knowledge import side_now
-from tgbot.game.roles import fails_needed
+from tgbot.game import Move, Option, State, apply, fails_needed, start, view
 from tgbot.rooms import Snapshot
 
 NAMES = ("Arwyn", "Bedwyr", "Ceridwen", "Dilys", "Emrys", "Ffion", "Gwawr", "Hywel", "Idwal", "Jestyn")
@@ -43,9 +41,9 @@ def _choice(state: State, seat: int, rng: Random, brisk: bool) -> tuple[Option, 
         approving = (brisk or state.rejections > 0) != ((seat + state.leader) % state.players < 2)
         return ("approve" if approving else "reject",)
     if step.kind == "card":
-        return ("fail" if failing and side_now(state, seat) == "evil" else "success",)
+        return ("fail" if failing and state.side(seat) == "evil" else "success",)
     if step.kind == "team":
-        evil = [each for each in state.seats if side_now(state, each) == "evil"]
+        evil = [each for each in state.seats if state.side(each) == "evil"]
         planted: Sequence[int] = evil[: fails_needed(state.players, state.quest)] if failing else ()
         others = [each for each in state.seats if each not in planted]
         return (*planted, *rng.sample(others, step.pick - len(planted)))

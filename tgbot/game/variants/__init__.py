@@ -4,22 +4,21 @@ from functools import cache
 
 from tgbot.game.rules import Rules
 from tgbot.game.stage import Variant
+from tgbot.game.variants.excalibur import Excalibur
+from tgbot.game.variants.lady import Lady
+from tgbot.game.variants.lancelots import Lancelots
+from tgbot.game.variants.targeting import Targeting
 
-
-@cache
-def every() -> tuple[Variant, ...]:
-    # Imported late: a rule may ask `knowledge` about sides, which in turn asks every rule.
-    from tgbot.game.variants import excalibur, lady, lancelots, targeting
-
-    return lady.Lady(), targeting.Targeting(), excalibur.Excalibur(), lancelots.Lancelots()
+# Stages that share a hook run in this order.
+VARIANTS = (Lady(), Targeting(), Excalibur(), Lancelots())
 
 
 def in_force(rules: Rules) -> tuple[Variant, ...]:
-    # Not cached: hashing and comparing a model takes several times as long as this.
-    return tuple([variant for variant in every() if getattr(rules, variant.key)])
+    # This isn't cached, because hashing and comparing the rules takes several times as long.
+    return tuple([variant for variant in VARIANTS if variant.applies(rules)])
 
 
 @cache
 def recorded() -> dict[str, str]:
     """For each optional prompt's kind, whether a record keeps its answer by "proposal" or by "quest"."""
-    return {stage.kind: stage.recorded for variant in every() for stage in variant.stages if stage.recorded}
+    return {stage.kind: stage.recorded for variant in VARIANTS for stage in variant.stages if stage.recorded}

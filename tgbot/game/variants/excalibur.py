@@ -1,9 +1,10 @@
 """Excalibur: one team member may flip another member's card before the count."""
 
-from tgbot.game.copying import replace
+from dataclasses import replace
+
 from tgbot.game.events import Option
-from tgbot.game.stage import Stage, Variant
-from tgbot.game.state import Moment, State
+from tgbot.game.stage import Question, Stage, Variant
+from tgbot.game.state import State
 
 
 def holder(state: State) -> int:
@@ -12,22 +13,22 @@ def holder(state: State) -> int:
 
 class HandOver(Stage):
     kind = "sword"
-    moment = Moment.TEAM + 10
+    hook = "before_vote"
     recorded = "proposal"
 
-    def open(self, state: State) -> State:
-        return self.ask(state, (state.leader,), (seat for seat in state.team if seat != state.leader))
+    def ask(self, state: State) -> Question:
+        return Question((state.leader,), (seat for seat in state.team if seat != state.leader))
 
 
 class Flip(Stage):
     kind = "flip"
-    moment = Moment.CARDS + 10
+    hook = "before_count"
     recorded = "quest"
     tells = True
 
-    def open(self, state: State) -> State:
+    def ask(self, state: State) -> Question:
         bearer = holder(state)
-        return self.ask(state, (bearer,), (*(seat for seat in state.team if seat != bearer), "none"))
+        return Question((bearer,), (*(seat for seat in state.team if seat != bearer), "none"))
 
     def chose(self, state: State, seat: int, value: Option) -> State:
         if isinstance(value, str):
@@ -41,5 +42,5 @@ class Excalibur(Variant):
     stages = (HandOver(), Flip())
 
     def badges(self, state: State) -> dict[str, int]:
-        handed_over = state.team and state.step and state.step.kind != "sword"
+        handed_over = state.team and state.step and "sword" not in (state.step.kind, *state.pending)
         return {"sword": holder(state)} if handed_over else {}

@@ -1,9 +1,8 @@
 """The Lady of the Lake: her holder learns one player's side, and passes her to that player."""
 
 from tgbot.game.events import Option
-from tgbot.game.knowledge import side_now
-from tgbot.game.stage import Stage, Variant
-from tgbot.game.state import Moment, State
+from tgbot.game.stage import Question, Stage, Variant
+from tgbot.game.state import State
 
 
 def holders(state: State) -> list[int]:
@@ -12,18 +11,18 @@ def holders(state: State) -> list[int]:
 
 class Examine(Stage):
     kind = "lady"
-    moment = Moment.NEW_QUEST + 10
+    hook = "before_quest"
     recorded = "quest"
     tells = True
 
-    def open(self, state: State) -> State:
+    def ask(self, state: State) -> Question | None:
         if len(state.results) < 2:
-            return state
+            return None
         held = holders(state)
-        return self.ask(state, (held[-1],), (seat for seat in state.seats if seat not in held))
+        return Question((held[-1],), (seat for seat in state.seats if seat not in held))
 
     def chose(self, state: State, seat: int, value: Option) -> State:
-        return self.tell(state, seat, int(value), side_now(state, int(value)))
+        return self.tell(state, seat, int(value), state.side(int(value)))
 
 
 class Lady(Variant):

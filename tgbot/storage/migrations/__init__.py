@@ -7,6 +7,7 @@ from typing import Any
 
 from tgbot.storage.backend import FORMAT, Item, Marker
 from tgbot.storage.document import format_of
+from tgbot.storage.migrations.format_2_game import upgrade_game
 
 log = logging.getLogger(__name__)
 
@@ -20,7 +21,7 @@ UPGRADES: dict[str, dict[int, Upgrade]] = {
     "groups": {},
     "pages": {},
     "profiles": {},
-    "rooms": {},
+    "rooms": {1: lambda key, v: [("rooms", key, v | {"game": v["game"] and upgrade_game(v["game"])})]},
     "standings": {},
     "trails": {},
     "unsettled": {},

@@ -13,8 +13,7 @@ from tgbot.devtools.bench.figures import Figure, milliseconds
 from tgbot.devtools.bench.processes import environment
 from tgbot.devtools.bench.run import Run
 from tgbot.devtools.bench.script import script
-from tgbot.game import MAX_PLAYERS, MIN_PLAYERS, Move, Rules, apply, deal, view
-from tgbot.game.record import write_record
+from tgbot.game import MAX_PLAYERS, MIN_PLAYERS, Move, Rules, apply, deal, view, write_record
 
 # The floor of a command that reads records: Python parses each line and prints one.
 ECHO = "import json, sys\nfor line in open(sys.argv[1]): print(json.dumps({'id': json.loads(line)['id']}))"

@@ -7,9 +7,10 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictInt
 from tgbot.game import variants
 from tgbot.game.events import Chose, Ending, Option, Shot
 from tgbot.game.history import rounds
-from tgbot.game.roles import MAX_PLAYERS, QUESTS, Role, Side
+from tgbot.game.roles.specs import Role, Side
 from tgbot.game.rules import LIMITS, Rules
-from tgbot.game.view import Board
+from tgbot.game.sizes import MAX_PLAYERS, QUESTS
+from tgbot.game.views import Board
 
 T = TypeVar("T")
 
@@ -27,8 +28,8 @@ def _checked_id(value: Any) -> Any:
     return value
 
 
-Word = Annotated[T, BeforeValidator(_tidied)]
-Whole = Word[StrictInt]
+Tidied = Annotated[T, BeforeValidator(_tidied)]
+Whole = Tidied[StrictInt]
 Seats = Annotated[list[Whole], Field(max_length=MAX_PLAYERS)]
 
 
@@ -65,15 +66,15 @@ class QuestRecord(_Entry):
 
 class Record(BaseModel):
     id: Annotated[int | str, BeforeValidator(_checked_id)]
-    roles: Annotated[list[Word[Role]], Field(max_length=MAX_PLAYERS)]
+    roles: Annotated[list[Tidied[Role]], Field(max_length=MAX_PLAYERS)]
     assassin: Whole
     first_leader: Whole
     rules: Rules | None = None
-    loyalty: Annotated[list[Word[str]], Field(max_length=QUESTS)] | None = None
+    loyalty: Annotated[list[Tidied[str]], Field(max_length=QUESTS)] | None = None
     quests: Annotated[list[QuestRecord], Field(max_length=QUESTS)]
     shot: Whole | None = None
-    winner: Word[Side] | None = None
-    ending: Word[Ending] | None = None
+    winner: Tidied[Side] | None = None
+    ending: Tidied[Ending] | None = None
 
 
 def write_record(game_id: int | str, board: Board) -> dict[str, Any]:

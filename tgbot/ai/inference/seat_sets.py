@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tgbot.game.roles import EVIL_SEATS
+from tgbot.game import EVIL_SEATS
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
@@ -51,7 +51,7 @@ def sets_of(players: int, size: int) -> Ints:
 class Sets:
     masks: Ints
     members: Floats
-    # By mask, where it stands in `masks`.
+    # This gives the index of each mask in `masks`.
     place: Ints
 
 

@@ -1,4 +1,4 @@
-"""What one seat has in mind while it decides."""
+"""What one seat knows and believes while it decides."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -6,17 +6,16 @@ from random import Random
 
 import numpy as np
 
-from tgbot.ai.beliefs import Beliefs, private_beliefs, public_beliefs
-from tgbot.ai.seats import Floats, Ints, mask, members, seats_in, sets_of
-from tgbot.ai.timeline import Claim, timeline
-from tgbot.game import View
-from tgbot.game.roles import QUESTS_TO_WIN
+from tgbot.ai.inference.beliefs import Beliefs, private_beliefs, public_beliefs
+from tgbot.ai.inference.seat_sets import Floats, Ints, mask, members, seats_in, sets_of
+from tgbot.ai.inference.timeline import Claim, timeline
+from tgbot.game import QUESTS_TO_WIN, View
 
 # A leader likes or dislikes each player by about this share, so that close choices can go either way.
-_WHIM = 0.05
+_PREFERENCE_NOISE = 0.05
 
 
-class Mind:
+class Perspective:
     def __init__(self, view: View, rng: Random, claims: Sequence[Claim] = ()) -> None:
         if view.seat is None or view.secret is None:
             raise ValueError("a spectator has nothing to decide")
@@ -27,27 +26,23 @@ class Mind:
         self.quest = view.board.track[view.board.quest - 1]
         self.team = np.array([mask(view.board.team)])
         self.is_evil = view.secret.side == "evil"
-        # How many more teams can be named for this quest after the present one.
+        # This many more teams can be named for this quest after the present one.
         self.spare = view.board.rules.rejections.limit - view.board.rejections - 1
         self.good_can_win = self.seen.now.successes == QUESTS_TO_WIN - 1
         self.evil_can_win = self.seen.now.failures == QUESTS_TO_WIN - 1
 
     @cached_property
-    def own(self) -> Beliefs:
-        return private_beliefs(self.seen, self.board.rules, self.seat, self.secret, self.claims)
+    def beliefs(self) -> Beliefs:
+        return private_beliefs(self.seen, self.seat, self.secret, self.claims)
 
     @cached_property
-    def public(self) -> Beliefs:
+    def public_beliefs(self) -> Beliefs:
         return public_beliefs(self.seen, self.claims)
 
     @cached_property
-    def cover(self) -> Beliefs:
-        """What a Servant would believe in this seat: the part that Merlin and Evil play."""
-        return self.public.if_good(self.seat)
-
-    @property
-    def offered_seats(self) -> list[int]:
-        return [option for option in self.options if isinstance(option, int)]
+    def as_servant(self) -> Beliefs:
+        """What a Servant would believe in this seat. Merlin and Evil act on it to stay hidden."""
+        return self.public_beliefs.if_good(self.seat)
 
     def own_teams(self, size: int) -> Ints:
         teams = sets_of(self.board.players, size)
@@ -58,9 +53,9 @@ class Mind:
         return int(self.rng.choice(np.flatnonzero(scores >= scores.max() - 1e-9).tolist()))
 
     def best_team(self, teams: Ints, scores: Floats) -> tuple[int, ...]:
-        likes = [self.rng.gauss(0, _WHIM) for _ in range(self.board.players)]
+        likes = [self.rng.gauss(0, _PREFERENCE_NOISE) for _ in range(self.board.players)]
         return seats_in(int(teams[self.best(scores * np.exp(members(teams, self.board.players) @ likes))]))
 
     def best_seat(self, by_seat: Floats) -> int:
-        seats = self.offered_seats
+        seats = [option for option in self.options if isinstance(option, int)]
         return seats[self.best(by_seat[seats])]

@@ -1,16 +1,14 @@
-"""Looks back on a finished game, through the eyes of the table and of the shooter."""
+"""Analyses a finished game from what the table knew and from what the shooter knew."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from tgbot.ai.beliefs import private_beliefs, public_beliefs
-from tgbot.ai.model import FITTED, Model
-from tgbot.ai.seats import Floats
-from tgbot.ai.timeline import Timeline, recalled, timeline
-from tgbot.game import Board, QuestEnded, Secret, Shot, Voted
-from tgbot.game.knowledge import shown_to
-from tgbot.game.view import Reveal
+from tgbot.ai.inference.beliefs import private_beliefs, public_beliefs
+from tgbot.ai.inference.network import FITTED, Model
+from tgbot.ai.inference.seat_sets import Floats, seats_in
+from tgbot.ai.inference.timeline import Timeline, timeline
+from tgbot.game import Board, Learned, QuestEnded, Reveal, Secret, Shot, Voted, sides_after, sightings
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +21,7 @@ class Analysis:
 
 
 @dataclass(frozen=True, slots=True)
-class Point:
+class DebriefPoint:
     """After the board's first `events` events: each seat's chance of being Evil as the table saw it, and
     the chance that the shooter put on the true Merlin."""
 
@@ -37,7 +35,7 @@ class Debrief:
     """`turning_point` is the index of the point that moved suspicion most, and `merlin_rank` is Merlin's
     place among the shooter's suspects at the end, from 1."""
 
-    points: tuple[Point, ...]
+    points: tuple[DebriefPoint, ...]
     turning_point: int
     merlin_rank: int
 
@@ -47,7 +45,7 @@ def analyse(board: Board, model: Model = FITTED) -> Analysis:
     table = public_beliefs(seen, model=model)
     was_shot = any(isinstance(event, Shot) for event in board.events)
     guess = int(_shooters_suspects(board, seen, model).argmax()) if was_shot else None
-    return Analysis(_rounded(table.evil), table.likeliest_evil, guess)
+    return Analysis(_rounded(table.evil), seats_in(int(table.sets[table.chances.argmax()])), guess)
 
 
 def debrief(board: Board) -> Debrief:
@@ -57,20 +55,23 @@ def debrief(board: Board) -> Debrief:
     for events in stops:
         seen = timeline(board, events)
         suspects = _shooters_suspects(board, seen, FITTED)
-        points.append(Point(events, _rounded(public_beliefs(seen).evil), round(float(suspects[merlin]), 4)))
+        exposure = round(float(suspects[merlin]), 4)
+        points.append(DebriefPoint(events, _rounded(public_beliefs(seen).evil), exposure))
     swings = np.abs(np.diff([point.suspicion for point in points], axis=0)).sum(axis=1)
-    return Debrief(
-        tuple(points), 1 + int(swings.argmax()), 1 + int((suspects > suspects[merlin] + 1e-9).sum())
-    )
+    merlin_rank = 1 + int((suspects > suspects[merlin] + 1e-9).sum())
+    return Debrief(tuple(points), 1 + int(swings.argmax()), merlin_rank)
 
 
 def _shooters_suspects(board: Board, seen: Timeline, model: Model) -> Floats:
     """From what the shooter knew then, apart from flipped cards, which are erased when the game ends."""
     roles, shooter = _reveal(board).roles, _reveal(board).shooter
-    shown = shown_to(board.rules, roles[shooter])
-    knows = tuple(seat for seat, role in enumerate(roles) if role in shown and seat != shooter)
-    secret = Secret(roles[shooter], knows, "evil", True, recalled(board, seen, shooter))
-    return private_beliefs(seen, board.rules, shooter, secret, model=model).merlin
+    learned = tuple(
+        Learned(shooter, "lady", each.target, sides_after(board, each.events)[each.target], each.when.played)
+        for each in seen.examinations
+        if each.holder == shooter
+    )
+    secret = Secret(roles[shooter], (), "evil", True, learned, sightings(board.rules, roles, shooter))
+    return private_beliefs(seen, shooter, secret, model=model).merlin
 
 
 def _reveal(board: Board) -> Reveal:

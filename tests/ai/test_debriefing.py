@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from tests.support.table import positions, table, tables
 from tgbot.ai import analyse, debrief
-from tgbot.ai.beliefs import private_beliefs
-from tgbot.ai.timeline import timeline
+from tgbot.ai.inference.beliefs import private_beliefs
+from tgbot.ai.inference.timeline import timeline
 from tgbot.game import deal, view
 
 WON = table().reject().fail(3, 4).succeed(3)
@@ -47,7 +47,7 @@ def test_who_played_the_fail_changes_nothing():
 
 def test_the_shooters_view_is_recalled_with_the_ladys_answers():
     game = table(players=7, leader=5, lady=True).succeed(2).answer(6).succeed()
-    then = private_beliefs(timeline(game.board), game.rules, 4, game.seen_by("assassin").secret)
+    then = private_beliefs(timeline(game.board), 4, game.seen_by("assassin").secret)
     assert then.merlin[6] == 0
     assert debrief(game.answer(1).board).points[-1].merlin == pytest.approx(then.merlin[0], abs=1e-4)
 

@@ -5,30 +5,30 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tgbot.ai.seats import Floats, Ints, members, overlap, sets_of, small_sets
-from tgbot.ai.timeline import Timeline
-from tgbot.game.roles import EVIL_SEATS
+from tgbot.ai.inference.seat_sets import Floats, Ints, members, overlap, sets_of, small_sets
+from tgbot.ai.inference.timeline import Timeline
+from tgbot.game import EVIL_SEATS
 
 RELATIONS = 7
 PAIR_RELATIONS = 5
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
-    # By ballot, seat and feature.
+class NetworkInput:
+    # This is indexed by ballot, seat and feature.
     features: Floats
-    # By ballot, relation, and set among `small_sets`.
+    # This is indexed by ballot, relation, and set among `small_sets`.
     relations: Floats
-    # By ballot, relation, Morgana's seat (one past the last, if she isn't in play) and Merlin's.
+    # This is indexed by ballot, relation, Morgana's seat (one past the last, if absent) and Merlin's.
     pair_relations: Floats
 
 
-def read(seen: Timeline) -> Reading:
-    table = _Ballots(seen)
-    return Reading(_features(seen, table), _relations(table, seen.players), _pair_relations(table))
+def encode(seen: Timeline) -> NetworkInput:
+    table = _BallotArrays(seen)
+    return NetworkInput(_features(seen, table), _relations(table, seen.players), _pair_relations(table))
 
 
-class _Ballots:
+class _BallotArrays:
     """A row for each ballot, and a column for each seat or one for all."""
 
     def __init__(self, seen: Timeline) -> None:
@@ -36,50 +36,50 @@ class _Ballots:
             (
                 *(b.team, b.approvals or 0, 1 << b.leader, b.when.proven, b.when.last_success),
                 *(b.approvals is not None, b.attempt, b.spare, b.fails_needed),
-                *(b.when.successes, b.when.failures, -1 if b.fails is None else b.fails),
+                *(b.when.successes, b.when.failures, b.fails),
             )
             for b in seen.ballots
         ]
         columns = np.array(rows, np.int16).reshape(len(rows), 12).T
         self.teams = columns[0]
         by_seat = members(columns[:5].ravel(), seen.players).reshape(5, len(rows), seen.players)
-        self.aboard, self.approves, self.leads, self.proven, self.last_success = by_seat
+        self.on_team, self.approves, self.leads, self.proven, self.last_success = by_seat
         self.voted, self.attempt, self.spare, self.needed = columns[5:9, :, None]
         self.successes, self.failures, self.fails = columns[9:, :, None]
         self.played = self.successes + self.failures
 
 
-def _relations(table: _Ballots, players: int) -> Floats:
+def _relations(table: _BallotArrays, players: int) -> Floats:
     """Always; one of the set is on the team; two are; one leads; one is on it untried; one was dropped from
     the last team to succeed; and how much more than the table they approved."""
     leaning = table.approves - table.approves.sum(axis=1, keepdims=True) / players
-    untried, dropped = table.aboard * (1 - table.proven), table.last_success * (1 - table.aboard)
-    by_seat = np.stack([table.aboard, table.leads, untried, dropped, leaning])
-    aboard, leads, untried, dropped, leaning = by_seat @ small_sets(players).members.T
-    related = [np.ones_like(leads), aboard >= 1, aboard >= 2, leads, untried > 0, dropped > 0, leaning]
+    untried, dropped = table.on_team * (1 - table.proven), table.last_success * (1 - table.on_team)
+    by_seat = np.stack([table.on_team, table.leads, untried, dropped, leaning])
+    on_team, leads, untried, dropped, leaning = by_seat @ small_sets(players).members.T
+    related = [np.ones_like(leads), on_team >= 1, on_team >= 2, leads, untried > 0, dropped > 0, leaning]
     return np.stack(related, axis=1)
 
 
-def _pair_relations(table: _Ballots) -> Floats:
+def _pair_relations(table: _BallotArrays) -> Floats:
     """Always; Merlin is on the team; Morgana is; both are; and Merlin leads."""
-    ballots, players = table.aboard.shape
+    ballots, players = table.on_team.shape
     related = np.zeros((ballots, PAIR_RELATIONS, players + 1, players))
     related[:, 0] = 1
-    related[:, 1] = table.aboard[:, None]
-    related[:, 2, :-1] = table.aboard[:, :, None]
+    related[:, 1] = table.on_team[:, None]
+    related[:, 2, :-1] = table.on_team[:, :, None]
     related[:, 3] = related[:, 1] * related[:, 2]
     related[:, 4] = table.leads[:, None]
     return related
 
 
-def _features(seen: Timeline, table: _Ballots) -> Floats:
+def _features(seen: Timeline, table: _BallotArrays) -> Floats:
     """Each is scaled to lie roughly between -2 and 2."""
-    players, aboard, played = seen.players, table.aboard, table.played
+    players, on_team, played = seen.players, table.on_team, table.played
     # Nearly everyone approves the last team, so that vote is read apart from the others.
     last = table.spare == 0
     vote = (2 * table.approves - 1) * table.voted * ~last
     others = 2 * (vote.sum(axis=1, keepdims=True) - vote) / (players - 1)
-    outside, inside = vote * (1 - aboard), vote * aboard * (1 - table.leads)
+    outside, inside = vote * (1 - on_team), vote * on_team * (1 - table.leads)
     habit_outside = _habit(outside)
     promise, suspicion = _by_logic(seen, table.teams, played[:, 0])
     before = np.eye(len(vote), k=-1)
@@ -94,19 +94,19 @@ def _features(seen: Timeline, table: _Ballots) -> Floats:
         np.minimum(table.attempt - 1, 4) / 2,
         last,
         # The team.
-        5 * aboard.sum(axis=1, keepdims=True) / players - 2.5,
+        5 * on_team.sum(axis=1, keepdims=True) / players - 2.5,
         np.tril(table.teams[:, None] == table.teams, -1).any(axis=1, keepdims=True),
-        2 * (suspicion * aboard).sum(axis=1, keepdims=True),
+        2 * (suspicion * on_team).sum(axis=1, keepdims=True),
         3 * promise - 1,
-        (promise < 0.07) * (1 - aboard),
+        (promise < 0.07) * (1 - on_team),
         # The seat's part in it.
-        2 * aboard - 1,
+        2 * on_team - 1,
         2 * table.leads,
-        before @ aboard,
+        before @ on_team,
         4 * suspicion,
         # Its vote.
         vote,
-        vote * (2 * aboard - 1),
+        vote * (2 * on_team - 1),
         vote * (3 * promise - 1),
         vote * others,
         vote * habit_outside,
@@ -122,7 +122,7 @@ def _features(seen: Timeline, table: _Ballots) -> Floats:
         _habit(inside),
         2 * outside.sum() / (np.abs(outside).sum() + 2),
     )
-    features = np.empty((*aboard.shape, len(columns)))
+    features = np.empty((*on_team.shape, len(columns)))
     for index, column in enumerate(columns):
         features[..., index] = column
     return features
@@ -141,10 +141,10 @@ def _by_logic(seen: Timeline, teams: Ints, played: Ints) -> tuple[Floats, Floats
     players = seen.players
     sets = sets_of(players, EVIL_SEATS[players])
     weights = np.ones((len(teams), len(sets)))
-    for count in seen.counts:
-        held_back = np.bitwise_count(sets & count.team).astype(np.int16) - count.fails
-        passing = 0.4 if count.fails_needed == 1 else 0.7
-        weights[played > count.when.played] *= np.where(held_back < 0, 1e-4, passing**held_back)
+    for quest in seen.quests:
+        held_back = np.bitwise_count(sets & quest.team).astype(np.int16) - quest.fails
+        passing = 0.4 if quest.fails_needed == 1 else 0.7
+        weights[played > quest.when.played] *= np.where(held_back < 0, 1e-4, passing**held_back)
     evil = members(sets, players)
     promise = (weights * (overlap(teams, sets) == 0)) @ (1 - evil) / (weights @ (1 - evil))
     return promise, weights @ evil / weights.sum(axis=1, keepdims=True) - EVIL_SEATS[players] / players

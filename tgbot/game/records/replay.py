@@ -1,15 +1,15 @@
-"""Plays a record through the same `apply` as a live game, and says where it breaks a rule."""
+"""Plays a record through the same engine as a live game, and says where it breaks a rule."""
 
 import json
 from collections.abc import Iterator
 from itertools import combinations
 
-from tgbot.game.engine import apply, start
+from tgbot.game.engine import apply_together, start
 from tgbot.game.events import Option, QuestEnded
-from tgbot.game.knowledge import side_now
-from tgbot.game.record import ProposalRecord, QuestRecord, Record
+from tgbot.game.records.record import ProposalRecord, QuestRecord, Record
 from tgbot.game.refusals import Refusal
-from tgbot.game.rules import OPTIONAL_ROLES, Rules
+from tgbot.game.roles.specs import OPTIONAL_ROLES
+from tgbot.game.rules import Rules
 from tgbot.game.state import Move, State, Step
 
 
@@ -89,7 +89,7 @@ class _Replay:
             raise BadRecord(f"the team must have {step.pick} players, not {len(proposal.team)}")
         if not set(proposal.team) <= set(step.options):
             raise BadRecord("the team must be seats at this table")
-        self.answer(step, *proposal.team)
+        self.answer(step, {proposal.leader: tuple(proposal.team)})
         self.answer_optional(proposal)
         self.refuse_unused_keys(proposal, made)
         if proposal.approvals is None:
@@ -98,8 +98,7 @@ class _Replay:
         step = self.expect("vote")
         if len(set(proposal.approvals) & set(step.seats)) != len(proposal.approvals):
             raise BadRecord("approvals must be seats at this table, each at most once")
-        for seat in step.seats:
-            self.move(Move(seat, step.id, ("approve" if seat in proposal.approvals else "reject",)))
+        self.answer(step, {s: ("approve" if s in proposal.approvals else "reject",) for s in step.seats})
 
     def play_cards(self, quest: QuestRecord) -> None:
         """A record has only the count, so find cards that give it. Which ones makes no difference after."""
@@ -107,8 +106,7 @@ class _Replay:
         for failing in self.possible_fails(step, quest):
             self.state = before
             del self.moves[made:]
-            for seat in step.seats:
-                self.move(Move(seat, step.id, ("fail" if seat in failing else "success",)))
+            self.answer(step, {seat: ("fail" if seat in failing else "success",) for seat in step.seats})
             if len(self.state.results) == len(before.results):
                 self.answer_optional(quest)
             ended = [event for event in self.state.events[len(before.events) :] if type(event) is QuestEnded]
@@ -121,7 +119,7 @@ class _Replay:
         raise BadRecord(f"this team can't give a count of {quest.fails}: only Evil players can play Fail")
 
     def possible_fails(self, step: Step, quest: QuestRecord) -> Iterator[tuple[int, ...]]:
-        evil = [seat for seat in step.seats if side_now(self.state, seat) == "evil"]
+        evil = [seat for seat in step.seats if self.state.side(seat) == "evil"]
         if quest.failed_by is not None:
             if len(set(quest.failed_by) & set(evil)) != len(quest.failed_by):
                 raise BadRecord("failed_by must be Evil players on the team, each at most once")
@@ -150,15 +148,11 @@ class _Replay:
 
     def choose(self, step: Step, option: Option) -> None:
         if option not in step.options:
-            allowed = json.dumps(step.options)
-            raise BadRecord(
-                f'the rules allow a "{step.kind}" from {allowed} here, not {json.dumps(option)[:40]}'
-            )
-        self.answer(step, option)
+            allowed, given = json.dumps(step.options), json.dumps(option)[:40]
+            raise BadRecord(f'the rules allow a "{step.kind}" from {allowed} here, not {given}')
+        self.answer(step, {step.seats[0]: (option,)})
 
-    def answer(self, step: Step, *choice: int | str) -> None:
-        self.move(Move(step.seats[0], step.id, choice))
-
-    def move(self, move: Move) -> None:
-        self.state = apply(self.state, move)
-        self.moves.append(move)
+    def answer(self, step: Step, answers: dict[int, tuple[Option, ...]]) -> None:
+        moves = [Move(seat, step.id, choice) for seat, choice in answers.items()]
+        self.state = apply_together(self.state, moves)
+        self.moves += moves

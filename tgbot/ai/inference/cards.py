@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from tgbot.ai.deals import Deals
-from tgbot.ai.model import Model
-from tgbot.ai.seats import Floats
-from tgbot.ai.timeline import Count, Timeline
-from tgbot.game.roles import QUESTS_TO_WIN
+from tgbot.ai.inference.deals import Deals
+from tgbot.ai.inference.network import Model
+from tgbot.ai.inference.seat_sets import Floats
+from tgbot.ai.inference.timeline import Ballot, Timeline
+from tgbot.game import QUESTS_TO_WIN
 
 SITUATIONS = 5
 MOST_EVIL = 4
@@ -17,40 +17,41 @@ _MAKES_A_FAIL = np.array([0.15, 1.0])
 _UNDOES_A_FAIL = np.array([1.0, 0.2])
 
 
-def situation(count: Count) -> int:
+def situation(quest: Ballot) -> int:
     """People play Fail more readily in some positions than in others."""
-    if count.fails_needed > 1:
+    if quest.fails_needed > 1:
         return 0
-    if QUESTS_TO_WIN - 1 in (count.when.successes, count.when.failures):
+    if QUESTS_TO_WIN - 1 in (quest.when.successes, quest.when.failures):
         return 1
-    if count.when.played:
+    if quest.when.played:
         return 2
-    return 3 if count.team.bit_count() > 2 else 4
+    return 3 if quest.team.bit_count() > 2 else 4
 
 
 def by_cards(seen: Timeline, deals: Deals, model: Model) -> Floats:
     chances = np.ones(len(deals.evil()))
-    for count in seen.counts:
-        chances *= _likelihood(count, deals, seen.compelled, model.fails)
+    for quest in seen.quests:
+        chances *= _likelihood(quest, deals, seen.compelled, model.fails)
     return chances
 
 
-def _likelihood(count: Count, deals: Deals, compelled: bool, fails: Floats) -> Floats:
-    evil = deals.evil(count.when.swapped) & count.team
-    bound = deals.evil_lancelot(count.when.swapped) & count.team if compelled else np.zeros_like(evil)
+def _likelihood(quest: Ballot, deals: Deals, compelled: bool, fails: Floats) -> Floats:
+    evil = deals.evil(quest.when.swapped) & quest.team
+    lancelot = deals.seat("good_lancelot" if quest.when.swapped else "evil_lancelot")
+    bound = lancelot & quest.team if compelled else np.zeros_like(evil)
     free = np.bitwise_count(evil ^ bound)
-    # Padded with zeros, which any impossible number of Fails lands on, a negative one too.
+    # The table is padded with zeros, which any impossible number of Fails lands on, a negative one too.
     chances = np.zeros((MOST_EVIL + 1, 2 * MOST_EVIL + 1))
-    chances[:, : MOST_EVIL + 1] = fails[situation(count)]
-    chosen = count.fails - (bound > 0)
-    if count.flip is None:
+    chances[:, : MOST_EVIL + 1] = fails[situation(quest)]
+    chosen = quest.fails - (bound > 0)
+    if quest.flip is None:
         as_played: Floats = chances[free, chosen]
         return as_played
 
     def was_a_fail(played: Floats) -> Floats:
         return np.where(bound & target, 1.0, (evil & target > 0) * played / np.maximum(free, 1))
 
-    target, bearer = 1 << count.flip.target, evil >> count.flip.bearer & 1
+    bearer, target = evil >> quest.flip[0] & 1, 1 << quest.flip[1]
     made = chances[free, chosen - 1] * (1 - was_a_fail(chosen - 1.0)) * _MAKES_A_FAIL[bearer]
     undone = chances[free, chosen + 1] * was_a_fail(chosen + 1.0) * _UNDOES_A_FAIL[bearer]
     either: Floats = made + undone

@@ -3,33 +3,30 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from tgbot.ai.seats import mask
-from tgbot.game import Board, Chose, Proposed, QuestEnded, Role, Side, Voted
-from tgbot.game.history import sides_after
-from tgbot.game.roles import fails_needed
-from tgbot.game.state import Learned
+from tgbot.ai.inference.seat_sets import mask
+from tgbot.game import Board, Chose, Learned, Proposed, QuestEnded, Role, Side, Voted, fails_needed
 
-# What a Lady's holder told the table: who spoke, about whom, and the side they named.
+# A claim is what a Lady's holder told the table: who spoke, about whom, and the side they named.
 Claim = tuple[int, int, Side]
 
 
 @dataclass(frozen=True, slots=True)
-class Moment:
+class Progress:
     """Where the game stood."""
 
     successes: int = 0
     failures: int = 0
-    # Everyone who had been on a quest that succeeded, and the last team to succeed.
+    # These are everyone who had been on a quest that succeeded, and the last team to succeed.
     proven: int = 0
     last_success: int = 0
-    # Whether the Lancelots were on each other's sides.
+    # This is true while the Lancelots are on each other's sides.
     swapped: bool = False
 
     @property
     def played(self) -> int:
         return self.successes + self.failures
 
-    def after(self, quest: QuestEnded) -> "Moment":
+    def after(self, quest: QuestEnded) -> "Progress":
         if not quest.success:
             return replace(self, failures=self.failures + 1)
         team = mask(quest.team)
@@ -38,41 +35,26 @@ class Moment:
 
 @dataclass(frozen=True, slots=True)
 class Ballot:
-    """A proposed team. `spare` more can follow it, and `approvals` and `fails` are None until shown."""
+    """A proposed team. `spare` more can follow it, and `approvals` is None and `fails` is -1 until shown."""
 
-    when: Moment
+    when: Progress
     leader: int
     team: int
     fails_needed: int
     attempt: int
     spare: int
     approvals: int | None = None
-    fails: int | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Flip:
-    bearer: int
-    target: int
-
-
-@dataclass(frozen=True, slots=True)
-class Count:
-    """The cards of a quest that a team went on."""
-
-    when: Moment
-    team: int
-    fails_needed: int
-    fails: int
-    flip: Flip | None
+    fails: int = -1
+    # These are the seat that used Excalibur, and the seat whose card it flipped.
+    flip: tuple[int, int] | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Examination:
-    when: Moment
+    when: Progress
     holder: int
     target: int
-    # How many events came before it.
+    # This many events came before it.
     events: int
 
 
@@ -80,19 +62,23 @@ class Examination:
 class Timeline:
     players: int
     roles: tuple[Role, ...]
-    # Whether the Lancelot who is Evil has no choice of card.
+    # This is true where the Lancelot who is Evil has no choice of card.
     compelled: bool
-    now: Moment
+    now: Progress
     ballots: tuple[Ballot, ...]
-    counts: tuple[Count, ...]
     examinations: tuple[Examination, ...]
+
+    @property
+    def quests(self) -> list[Ballot]:
+        """The teams whose cards have been counted."""
+        return [ballot for ballot in self.ballots if ballot.fails >= 0]
 
 
 @dataclass(frozen=True, slots=True)
-class Word:
+class SideReport:
     """That `about` was on `side`: a certainty, or only what `speaker` says."""
 
-    when: Moment
+    when: Progress
     about: int
     side: Side
     speaker: int | None = None
@@ -100,9 +86,8 @@ class Word:
 
 def timeline(board: Board, events: int | None = None) -> Timeline:
     """What the table had seen after that many of the board's events; by default, all."""
-    now, attempt, flip = Moment(), 0, None
+    now, attempt = Progress(), 0
     ballots: list[Ballot] = []
-    counts: list[Count] = []
     examinations: list[Examination] = []
     for index, event in enumerate(board.events[:events]):
         match event:
@@ -112,45 +97,33 @@ def timeline(board: Board, events: int | None = None) -> Timeline:
                 ballots.append(Ballot(now, leader, mask(team), needed, attempt, spare))
             case Voted(approvals):
                 ballots[-1] = replace(ballots[-1], approvals=mask(approvals))
-            case QuestEnded(quest, team, fails):
+            case QuestEnded(fails=fails):
                 if fails is not None:
-                    counts.append(Count(now, mask(team), fails_needed(board.players, quest), fails, flip))
                     ballots[-1] = replace(ballots[-1], fails=fails)
-                now, attempt, flip = now.after(event), 0, None
+                now, attempt = now.after(event), 0
             case Chose("flip", int(bearer), int(target)):
-                flip = Flip(bearer, target)
+                ballots[-1] = replace(ballots[-1], flip=(bearer, target))
             case Chose("lady", int(holder), int(target)):
                 examinations.append(Examination(now, holder, target, index))
             case Chose("loyalty", None, "switch"):
                 now = replace(now, swapped=not now.swapped)
     compelled = board.rules.lancelots == "announced"
-    return Timeline(
-        board.players, board.roles_in_play, compelled, now, tuple(ballots), tuple(counts), tuple(examinations)
-    )
+    return Timeline(board.players, board.roles_in_play, compelled, now, tuple(ballots), tuple(examinations))
 
 
-def words(seen: Timeline, learned: Sequence[Learned], claims: Sequence[Claim]) -> list[Word]:
+def side_reports(seen: Timeline, learned: Sequence[Learned], claims: Sequence[Claim]) -> list[SideReport]:
     """What one seat was told of others' sides: in secret by the rules, and aloud by the Lady's holders."""
     examined = {(each.holder, each.target): each.when for each in seen.examinations}
-    counted = {each.when.played: each.when for each in seen.counts}
+    counted = {each.when.played: each.when for each in seen.quests}
     told = [
-        Word(examined[speaker, about], about, side, speaker)
+        SideReport(examined[speaker, about], about, side, speaker)
         for speaker, about, side in claims
         if (speaker, about) in examined
     ]
     for fact in learned:
         if fact.kind == "lady":
             side: Side = "evil" if fact.value == "evil" else "good"
-            told.append(Word(examined[fact.seat, fact.about], fact.about, side))
+            told.append(SideReport(examined[fact.seat, fact.about], fact.about, side))
         elif fact.kind == "flip" and fact.value == "fail":
-            told.append(Word(counted[fact.played], fact.about, "evil"))
+            told.append(SideReport(counted[fact.played], fact.about, "evil"))
     return told
-
-
-def recalled(board: Board, seen: Timeline, seat: int) -> tuple[Learned, ...]:
-    """What the Lady had told `seat` by that point of a finished game."""
-    return tuple(
-        Learned(seat, "lady", each.target, sides_after(board, each.events)[each.target], each.when.played)
-        for each in seen.examinations
-        if each.holder == seat
-    )

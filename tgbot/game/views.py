@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from hashlib import blake2b
 
 from tgbot.game import variants
+from tgbot.game.dealing import Sighting, mix, sightings
 from tgbot.game.events import Event, Option, Outcome
-from tgbot.game.knowledge import known_seats, side_now
-from tgbot.game.mix import mix
-from tgbot.game.roles import QUESTS, TEAM_SIZES, Role, Side, fails_needed
+from tgbot.game.roles.specs import Role, Side
 from tgbot.game.rules import Rules
+from tgbot.game.sizes import TEAM_SIZES, fails_needed
 from tgbot.game.state import Learned, Secrecy, State, Step
 
 
@@ -79,11 +79,14 @@ class Board:
 
 @dataclass(frozen=True, slots=True)
 class Secret:
+    """What one seat alone knows. `knows` is all the seats of its `sightings`, without their labels."""
+
     role: Role
     knows: tuple[int, ...]
     side: Side
     shooter: bool
     learned: tuple[Learned, ...]
+    sightings: tuple[Sighting, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,10 +113,8 @@ def _board(state: State) -> Board:
         roles_in_play=mix(state.rules, players),
         first_leader=state.first_leader,
         track=tuple(
-            QuestToken(
-                quest, TEAM_SIZES[players][quest - 1], fails_needed(players, quest), results.get(quest)
-            )
-            for quest in range(1, QUESTS + 1)
+            QuestToken(quest, size, fails_needed(players, quest), results.get(quest))
+            for quest, size in enumerate(TEAM_SIZES[players], 1)
         ),
         quest=state.quest,
         leader=state.leader,
@@ -129,9 +130,8 @@ def _board(state: State) -> Board:
 
 
 def _reveal(state: State) -> Reveal:
-    return Reveal(
-        state.roles, tuple(side_now(state, seat) for seat in state.seats), state.shooter, state.deck
-    )
+    decks = tuple(card for variant in variants.in_force(state.rules) for card in state.deck(variant.key))
+    return Reveal(state.roles, tuple(map(state.side, state.seats)), state.shooter, decks)
 
 
 def _waiting(state: State, step: Step) -> Waiting:
@@ -162,10 +162,12 @@ def _offered(state: State, step: Step, seat: int | None) -> tuple[Option, ...]:
 
 
 def _secret(state: State, seat: int) -> Secret:
+    shown = sightings(state.rules, state.roles, seat)
     return Secret(
         role=state.roles[seat],
-        knows=known_seats(state, seat),
-        side=side_now(state, seat),
+        knows=tuple(sorted({other for sighting in shown for other in sighting.seats})),
+        side=state.side(seat),
         shooter=seat == state.shooter,
         learned=tuple(fact for fact in state.learned if fact.seat == seat),
+        sightings=shown,
     )

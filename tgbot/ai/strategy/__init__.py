@@ -1,0 +1,1 @@
+"""What a computer player does with its beliefs."""

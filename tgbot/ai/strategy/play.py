@@ -1,0 +1,34 @@
+"""Answers any prompt, from the seat's view alone."""
+
+from collections.abc import Callable, Sequence
+from random import Random
+
+from tgbot.ai.inference.timeline import Claim
+from tgbot.ai.strategy import evil, good, optional
+from tgbot.ai.strategy.perspective import Perspective
+from tgbot.game import Option, View
+
+
+def decide(view: View, rng: Random, claims: Sequence[Claim] = ()) -> tuple[Option, ...]:
+    """The answer to `view.prompt`. `claims` are what the Lady's holders have told the table."""
+    prompt = view.prompt
+    if prompt is None:
+        raise ValueError("this seat has nothing to decide")
+    me = Perspective(view, rng, claims)
+    if prompt.kind == "team":
+        return evil.team(me) if me.is_evil else good.team(me)
+    if prompt.kind in _ANSWERS:
+        return (_ANSWERS[prompt.kind](me),)
+    # A new rule can be played at once, before anyone has taught it here.
+    return tuple(rng.sample(prompt.options, prompt.pick))
+
+
+_ANSWERS: dict[str, Callable[[Perspective], Option]] = {
+    "vote": lambda me: "approve" if (evil.approves(me) if me.is_evil else good.approves(me)) else "reject",
+    "card": lambda me: "fail" if me.is_evil and evil.fails(me) else "success",
+    "shot": lambda me: me.best_seat(me.beliefs.merlin),
+    "lady": optional.examine,
+    "quest": optional.pick_quest,
+    "sword": optional.hand_over,
+    "flip": lambda me: optional.flip_to_sink(me) if me.is_evil else optional.flip_to_save(me),
+}

@@ -1,0 +1,1 @@
+"""Game records: their format, and replaying them."""

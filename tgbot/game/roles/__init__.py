@@ -1,0 +1,1 @@
+"""What each role is, and which roles make up a table."""

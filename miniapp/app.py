@@ -28,8 +28,9 @@ class MiniApp:
     def __call__(self, scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
         if scope["type"] == "http":
             return self._http(scope, receive, send)
-        # A socket needs none of its headers, and would otherwise keep them in memory until it closes.
-        scope["headers"] = ()
+        # A socket needs none of these, and would otherwise keep them in memory until it closes.
+        for key in ("headers", "extensions", "state", "asgi"):
+            scope.pop(key, None)
         return self._sockets(scope, receive, send)
 
     @property

@@ -12,8 +12,8 @@ from telegram.ext import Application, CallbackQueryHandler, CommandHandler
 
 from tgbot.devtools.sandbox import Fault, running
 from tgbot.devtools.sandbox.links import is_loopback
-from tgbot.devtools.sandbox.watch import Watch
-from tgbot.devtools.sandbox.webhook import Courier
+from tgbot.devtools.sandbox.waiting import Waiting
+from tgbot.devtools.sandbox.webhook import WebhookSender
 
 
 def echo_bot(telegram, root):
@@ -91,7 +91,7 @@ def test_a_real_bot_gets_its_webhook_after_a_bad_start(telegram, group, ann):
 def test_only_a_loopback_webhook_is_ever_due_a_post(api, telegram, ann, url, due):
     api("setWebhook", url=url)
     ann.start()
-    assert len(Courier(telegram, Watch(telegram.changes))._due()) == due
+    assert len(WebhookSender(telegram, Waiting(telegram.changes))._due()) == due
 
 
 @pytest.mark.parametrize("url", ["http://127.0.0.1.invalid/", "http://localhost@a.invalid/", "http://[", ""])

@@ -28,9 +28,7 @@ class Phones:
 
     def __init__(self, http: Http, game: Game) -> None:
         self.game, self._http, self._telegram = game, http, game.party.chat.telegram
-        self._sign_ins = [
-            self._telegram.init_data(person, game.id, chat=game.party.chat) for person in game.party.people
-        ]
+        self._sign_ins = [person.init_data(game.id, chat=game.party.chat) for person in game.party.people]
         self.screens = [Screen(http.port, {"room": game.id, "auth": auth}) for auth in self._sign_ins]
 
     async def open(self) -> "Phones":
@@ -58,7 +56,7 @@ class Phones:
         return await self.by_webhook(lambda: party.people[0].say(party.chat, text))
 
     async def by_webhook(self, deed: Callable[[], object]) -> Reply:
-        """Deliver the update that `deed` makes, before the sandbox's own slower courier can."""
+        """Deliver the update that `deed` makes, before the sandbox's own slower sender can."""
         with self._telegram.changes.lock:
             deed()
             [update] = self._telegram.drain()

@@ -1,14 +1,15 @@
 """A strict local stand-in for Telegram: the Bot API on one side, people and their chats on the other."""
 
-from tgbot.devtools.sandbox.chats import Chat, Group, PrivateChat, Topic
+from tgbot.devtools.sandbox.chats import Group, PrivateChat, Topic
 from tgbot.devtools.sandbox.errors import Fault
 from tgbot.devtools.sandbox.flood import NO_LIMITS, Limits
-from tgbot.devtools.sandbox.messages import Button, Message, Tap
+from tgbot.devtools.sandbox.messages import Button, Chat, Message
 from tgbot.devtools.sandbox.page import Page
-from tgbot.devtools.sandbox.people import Person, Phone
+from tgbot.devtools.sandbox.people import Person, Phone, Tap
 from tgbot.devtools.sandbox.request import SandboxRequest
 from tgbot.devtools.sandbox.server import create_app, running
-from tgbot.devtools.sandbox.telegram import Call, Telegram
+from tgbot.devtools.sandbox.state import Call
+from tgbot.devtools.sandbox.telegram import Telegram
 
 __all__ = [
     "NO_LIMITS",

@@ -1,24 +1,23 @@
 """The Bot API's methods, each as strict as Telegram's."""
 
-from __future__ import annotations
-
 import mimetypes
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tgbot.devtools.sandbox import subscription
-from tgbot.devtools.sandbox.chats import Chat, Group, PrivateChat, Topic
+from tgbot.devtools.sandbox.chats import Group, PrivateChat
 from tgbot.devtools.sandbox.entities import finish, parse_html, utf16_length
 from tgbot.devtools.sandbox.errors import Fault, bad_request
+from tgbot.devtools.sandbox.flood import FloodControl
 from tgbot.devtools.sandbox.keyboards import parse_keyboard
 from tgbot.devtools.sandbox.links import bot_link
 from tgbot.devtools.sandbox.members import ADMINS, member_json
-from tgbot.devtools.sandbox.messages import Keyboard, Message
+from tgbot.devtools.sandbox.menus import Menus
+from tgbot.devtools.sandbox.messages import Chat, Keyboard, Message, Thread
 from tgbot.devtools.sandbox.params import Json, Params, Upload
-
-if TYPE_CHECKING:
-    from tgbot.devtools.sandbox.telegram import Telegram
+from tgbot.devtools.sandbox.people import Person, Tap
+from tgbot.devtools.sandbox.state import SharedState
 
 MAX_TEXT = 4096
 MAX_CAPTION = 1024
@@ -29,8 +28,17 @@ _IMAGE_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF")
 
 
 class BotApi:
-    def __init__(self, telegram: Telegram) -> None:
-        self._telegram = telegram
+    def __init__(
+        self,
+        telegram: SharedState,
+        people: dict[int, Person],
+        chats: dict[int, Chat],
+        open_taps: dict[str, Tap],
+        menus: Menus,
+        flood: FloodControl,
+    ) -> None:
+        self._telegram, self._flood = telegram, flood
+        self._people, self._chats, self._open_taps = people, chats, open_taps
         methods: dict[str, Callable[[Params], Any]] = {
             "getMe": self._get_me,
             "sendMessage": self._send_message,
@@ -41,8 +49,8 @@ class BotApi:
             "deleteMessage": self._delete_message,
             "answerCallbackQuery": self._answer_tap,
             "getChatMember": self._get_chat_member,
-            "setMyCommands": telegram.menus.set_commands,
-            "setChatMenuButton": telegram.menus.set_button,
+            "setMyCommands": menus.set_commands,
+            "setChatMenuButton": menus.set_button,
             "getUpdates": partial(subscription.get_updates, telegram.updates),
             "setWebhook": partial(subscription.set_webhook, telegram.updates),
             "deleteWebhook": partial(subscription.delete_webhook, telegram.updates),
@@ -88,7 +96,7 @@ class BotApi:
         reply_to = _replied_message(chat, params)
         topic = _topic(chat, params.number("message_thread_id"), reply_to)
         keyboard = self._keyboard(chat, params)
-        self._admit(chat)
+        self._check_rate(chat)
         content |= {"keyboard": keyboard, "topic": topic, "reply_to": reply_to}
         return chat.post(
             self._telegram.bot_user, silent=params.flag("disable_notification"), **content
@@ -110,7 +118,7 @@ class BotApi:
         if chat.status(self._telegram.bot_id) == "restricted":
             raise Fault.NO_RIGHTS.error()
         content["keyboard"] = self._keyboard(chat, params)
-        self._admit(chat)
+        self._check_rate(chat)
         if all(getattr(message, name) == value for name, value in content.items()):
             raise Fault.NOT_MODIFIED.error()
         return chat.revise(message, **content).json()
@@ -130,7 +138,7 @@ class BotApi:
 
     def _answer_tap(self, params: Params) -> bool:
         telegram, text, url = self._telegram, params.text("text"), params.text("url")
-        tap = telegram.open_taps.get(params.text("callback_query_id"))
+        tap = self._open_taps.get(params.text("callback_query_id"))
         if not tap or telegram.clock() - tap.time > telegram.limits.seconds_to_answer_a_tap:
             raise Fault.QUERY_TOO_OLD.error()
         if utf16_length(text) > MAX_ALERT:
@@ -138,7 +146,7 @@ class BotApi:
         link = bot_link(url, telegram.username)
         if url and not (link and link.start and not link.short_name and link.well_formed):
             raise bad_request("URL_INVALID")
-        del telegram.open_taps[tap.id]
+        del self._open_taps[tap.id]
         tap.text, tap.alert, tap.url, tap.answered = text, params.flag("show_alert"), url or None, True
         if text or url:
             tap.person.popups.append(tap)
@@ -153,7 +161,7 @@ class BotApi:
     def _chat(self, params: Params) -> Chat:
         if not params.text("chat_id"):
             raise bad_request("chat_id is empty")
-        chat = self._telegram.chats.get(chat_id := params.number("chat_id"))
+        chat = self._chats.get(chat_id := params.number("chat_id"))
         if not chat:
             raise Fault.CHAT_NOT_FOUND.error()
         if chat.id != chat_id:
@@ -164,11 +172,11 @@ class BotApi:
     def _user(self, user_id: int) -> Json | None:
         if user_id == self._telegram.bot_id:
             return self._telegram.bot_user
-        person = self._telegram.people.get(user_id)
+        person = self._people.get(user_id)
         return person.json() if person else None
 
-    def _admit(self, chat: Chat) -> None:
-        self._telegram.flood.admit(chat.id, self._telegram.clock(), self._telegram.limits)
+    def _check_rate(self, chat: Chat) -> None:
+        self._flood.admit(chat.id, self._telegram.clock(), self._telegram.limits)
 
     def _keyboard(self, chat: Chat, params: Params) -> Keyboard:
         markup, private = params.parsed("reply_markup", dict), isinstance(chat, PrivateChat)
@@ -209,8 +217,8 @@ def _replied_message(chat: Chat, params: Params) -> Message | None:
     return message
 
 
-def _topic(chat: Chat, thread_id: int, reply_to: Message | None) -> Topic | None:
-    topic = chat.topics.get(thread_id) if isinstance(chat, Group) else None
+def _topic(chat: Chat, thread_id: int, reply_to: Message | None) -> Thread | None:
+    topic: Thread | None = chat.topics.get(thread_id) if isinstance(chat, Group) else None
     if thread_id and not topic:
         raise Fault.THREAD_NOT_FOUND.error()
     topic = topic or (reply_to.topic if reply_to else None)

@@ -2,118 +2,28 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
-from collections import deque
-from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Literal
 
 from tgbot.devtools.sandbox.errors import ApiError, Fault
-from tgbot.devtools.sandbox.locking import action
-from tgbot.devtools.sandbox.members import ADMINS, GONE, Status, member_json
-from tgbot.devtools.sandbox.messages import Message
+from tgbot.devtools.sandbox.members import ADMINS, GONE, Status
+from tgbot.devtools.sandbox.messages import Chat, Message, Place, Thread
 from tgbot.devtools.sandbox.params import Json, present
-
-if TYPE_CHECKING:
-    from tgbot.devtools.sandbox.people import Person
-    from tgbot.devtools.sandbox.telegram import Telegram
+from tgbot.devtools.sandbox.state import SharedState, action
+from tgbot.devtools.sandbox.users import User
 
 Kind = Literal["group", "supergroup", "forum"]
 ANONYMOUS_ADMIN = {"id": 1087968824, "is_bot": True, "first_name": "Group", "username": "GroupAnonymousBot"}
 
 
-class Place(ABC):
-    """Somewhere with messages to read: a chat, or one topic of it."""
-
-    @property
-    @abstractmethod
-    def messages(self) -> list[Message]:
-        """What is there now, oldest first."""
-
-    @property
-    def bot_messages(self) -> list[Message]:
-        return [message for message in self.messages if message.from_bot]
-
-    @property
-    def last(self) -> Message:
-        """The bot's newest message."""
-        return self.bot_messages[-1]
-
-    def find(self, text: str = "", *, button: str | None = None) -> Message | None:
-        """The bot's newest message that contains the text and has the button."""
-        for message in reversed(self.bot_messages):
-            if text in message.text and (button is None or message.button(button)):
-                return message
-        return None
-
-
-class Chat(Place):
-    def __init__(self, telegram: Telegram, chat_id: int) -> None:
-        self.telegram = telegram
-        self.id = chat_id
-        self._messages: dict[int, Message] = {}
-        self._last_id = 0
-        self._shown: deque[Message] = deque(maxlen=telegram.history)
-        telegram.chats[chat_id] = self
-
-    @abstractmethod
-    def json(self) -> Json: ...
-
-    @abstractmethod
-    def status(self, user_id: int) -> Status: ...
-
-    @abstractmethod
-    def check_reachable(self) -> None:
-        """Raise what Telegram tells a bot that is shut out of this chat."""
-
-    @property
-    def messages(self) -> list[Message]:
-        with self.telegram.changes.lock:
-            return list(self._messages.values())
-
-    @property
-    def shown(self) -> list[Message]:
-        """Every version of every message that the bot ever showed here, deleted ones too."""
-        with self.telegram.changes.lock:
-            return list(self._shown)
-
-    def message(self, message_id: int) -> Message | None:
-        return self._messages.get(message_id)
-
-    @action
-    def delete_message(self, message: Message) -> None:
-        """Telegram doesn't tell the bot."""
-        if message.current:
-            del self._messages[message.id]
-
-    def post(self, sender: Json, **content: Any) -> Message:
-        self._last_id += 1
-        return self._show(Message(self._last_id, self, self.json(), sender, self.telegram.clock(), **content))
-
-    def revise(self, message: Message, **content: Any) -> Message:
-        return self._show(replace(message, edited=self.telegram.clock(), **content))
-
-    def report_status(self, by: Json, user: Json, old: Status, new: Status) -> None:
-        change = {"chat": self.json(), "from": by, "date": int(self.telegram.clock())}
-        change |= {"old_chat_member": member_json(user, old), "new_chat_member": member_json(user, new)}
-        kind = "my_chat_member" if user["id"] == self.telegram.bot_id else "chat_member"
-        self.telegram.updates.add(kind, change)
-
-    def _show(self, message: Message) -> Message:
-        self._messages[message.id] = message
-        if message.from_bot:
-            self._shown.append(message)
-        return message
-
-
 class PrivateChat(Chat):
-    def __init__(self, person: Person) -> None:
-        super().__init__(person.telegram, person.id)
-        self.person = person
+    def __init__(self, telegram: SharedState, user: User) -> None:
+        super().__init__(telegram, user.id)
+        self.user = user
         self.started = self.blocked = self.deactivated = False
 
     def json(self) -> Json:
-        person = self.person
-        names = present(first_name=person.name, last_name=person.last_name, username=person.username)
+        user = self.user
+        names = present(first_name=user.name, last_name=user.last_name, username=user.username)
         return {"id": self.id, "type": "private"} | names
 
     def status(self, user_id: int) -> Status:
@@ -129,8 +39,14 @@ class PrivateChat(Chat):
 
 
 class Group(Chat):
-    def __init__(self, telegram: Telegram, title: str, owner: Person, kind: Kind) -> None:
+    """It enters itself in `chats`, and does so again under its new id when it is upgraded."""
+
+    def __init__(
+        self, telegram: SharedState, chats: dict[int, Chat], title: str, owner: User, kind: Kind
+    ) -> None:
         super().__init__(telegram, _new_id(telegram, kind))
+        self._chats = chats
+        chats[self.id] = self
         self.title = title
         self.owner = owner
         self.kind = kind
@@ -139,7 +55,7 @@ class Group(Chat):
         self.deleted = False
         # With other bots about, privacy mode may keep a bare /command from this one.
         self.has_other_bots = False
-        # As in a large group, where nobody is told who came or went.
+        # In a large group, nobody is told who came or went.
         self.hides_joins = False
 
     def json(self) -> Json:
@@ -148,12 +64,6 @@ class Group(Chat):
 
     def status(self, user_id: int) -> Status:
         return self.statuses.get(user_id, "left")
-
-    @property
-    def members(self) -> list[Person]:
-        with self.telegram.changes.lock:
-            people = self.telegram.people
-            return [people[i] for i, status in self.statuses.items() if i in people and status not in GONE]
 
     @property
     def bot_status(self) -> Status:
@@ -166,13 +76,13 @@ class Group(Chat):
             fault = Fault.KICKED if self.bot_status == "kicked" else Fault.NOT_A_MEMBER
             raise ApiError(fault.status, fault.description.replace("supergroup", self.json()["type"]))
 
-    def promote(self, person: Person) -> None:
+    def promote(self, person: User) -> None:
         self.set_status(person.json(), "administrator")
 
-    def kick(self, person: Person) -> None:
+    def kick(self, person: User) -> None:
         self.set_status(person.json(), "kicked")
 
-    def mute(self, person: Person) -> None:
+    def mute(self, person: User) -> None:
         self.set_status(person.json(), "restricted")
 
     def add_bot(self) -> None:
@@ -221,7 +131,7 @@ class Group(Chat):
         self.announce(self.owner.json(), {"migrate_to_chat_id": new_id})
         self.id, self.kind, self._last_id = new_id, "supergroup", 0
         self._messages.clear()
-        self.telegram.chats[new_id] = self
+        self._chats[new_id] = self
         if self.bot_status not in GONE:
             self.report_status(self.owner.json(), self.telegram.bot_user, "left", self.bot_status)
         self.announce(ANONYMOUS_ADMIN, {"sender_chat": self.json(), "migrate_from_chat_id": old_id})
@@ -241,7 +151,7 @@ class Group(Chat):
             self.telegram.updates.add("message", message.json())
         return message
 
-    def bot_hears(self, message: Message) -> bool:
+    def bot_receives(self, message: Message) -> bool:
         if self.bot_status in GONE:
             return False
         if self.bot_status in ADMINS or (message.reply_to and message.reply_to.from_bot):
@@ -253,16 +163,11 @@ class Group(Chat):
         return addressee.lower() == self.telegram.username.lower() if addressee else not self.has_other_bots
 
 
-@dataclass(eq=False)
-class Topic(Place):
-    group: Group = field(repr=False)
-    id: int
-    name: str
-    closed: bool = False
-    opening: Message | None = field(default=None, repr=False)
-
-    def __post_init__(self) -> None:
-        self.telegram = self.group.telegram
+class Topic(Thread, Place):
+    def __init__(self, group: Group, topic_id: int, name: str) -> None:
+        super().__init__(topic_id, name)
+        self.group = group
+        self.telegram = group.telegram
 
     @property
     def messages(self) -> list[Message]:
@@ -286,5 +191,5 @@ class Topic(Place):
         del self.group.topics[self.id]
 
 
-def _new_id(telegram: Telegram, kind: Kind) -> int:
+def _new_id(telegram: SharedState, kind: Kind) -> int:
     return -(4_000_000_000 if kind == "group" else 1_002_000_000_000) - next(telegram.serials)

@@ -13,16 +13,16 @@ from tgbot.devtools.sandbox.errors import ApiError, Fault, NoAnswer, bad_request
 from tgbot.devtools.sandbox.params import Json, Params, Upload
 from tgbot.devtools.sandbox.subscription import batch
 from tgbot.devtools.sandbox.telegram import Telegram
-from tgbot.devtools.sandbox.watch import Watch
+from tgbot.devtools.sandbox.waiting import Waiting
 
 MAX_BODY = 50 * 2**20
 LONGEST_WAIT = 50
 
 
 class Endpoint:
-    def __init__(self, telegram: Telegram, watch: Watch) -> None:
+    def __init__(self, telegram: Telegram, waiting: Waiting) -> None:
         self._telegram = telegram
-        self._watch = watch
+        self._waiting = waiting
 
     async def answer(self, request: Request) -> Response:
         try:
@@ -35,14 +35,14 @@ class Endpoint:
         except ApiError as error:
             status, body = error.status, error.body()
         except NoAnswer:
-            await self._watch.hold(request, lambda: False, LONGEST_WAIT)
+            await self._waiting.hold(request, lambda: False, LONGEST_WAIT)
             status, body = 504, ApiError(504, "Gateway Timeout").body()
         return JSONResponse(body, status)
 
     async def _long_poll(self, request: Request, params: Params) -> list[Json]:
         telegram, updates = self._telegram, self._telegram.updates
         mine = updates.polls
-        await self._watch.hold(
+        await self._waiting.hold(
             request,
             lambda: updates.polls != mine or updates.webhook or telegram.outage or updates.pending(),
             min(params.number("timeout"), LONGEST_WAIT),

@@ -3,12 +3,13 @@
 import re
 from typing import Any
 
-from tgbot.devtools.sandbox.chats import Chat, Group
+from tgbot.devtools.sandbox.chats import Group
 from tgbot.devtools.sandbox.errors import bad_request
 from tgbot.devtools.sandbox.keyboards import check_web_app
 from tgbot.devtools.sandbox.members import ADMINS
+from tgbot.devtools.sandbox.messages import Chat
 from tgbot.devtools.sandbox.params import Json, Params
-from tgbot.devtools.sandbox.people import Person
+from tgbot.devtools.sandbox.users import User
 
 _BROAD_SCOPES = ("default", "all_private_chats", "all_group_chats", "all_chat_administrators")
 _CHAT_SCOPES = ("chat", "chat_administrators", "chat_member")
@@ -19,7 +20,7 @@ class Menus:
         self._commands: dict[tuple[str, str, str, str], list[Json]] = {}
         self._buttons: dict[int, Json] = {}
 
-    def commands(self, person: Person, chat: Chat) -> list[Json]:
+    def commands(self, person: User, chat: Chat) -> list[Json]:
         """The menu that this person sees there: the narrowest scope wins, then their own language."""
         here = str(chat.id)
         scopes = [("chat", here, ""), ("all_private_chats", "", "")]
@@ -39,7 +40,7 @@ class Menus:
                     return found
         return []
 
-    def button(self, person: Person) -> Json:
+    def button(self, person: User) -> Json:
         return self._buttons.get(person.id) or self._buttons.get(0) or {"type": "commands"}
 
     def set_commands(self, params: Params) -> bool:

@@ -1,15 +1,15 @@
-"""What people see: messages, their buttons, and the answers to taps."""
+"""Messages and their buttons, and what is common to all the chats that hold them."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from abc import ABC, abstractmethod
+from collections import deque
+from dataclasses import dataclass, field, replace
+from typing import Any
 
+from tgbot.devtools.sandbox.members import Status, member_json
 from tgbot.devtools.sandbox.params import Json, Upload, present
-
-if TYPE_CHECKING:
-    from tgbot.devtools.sandbox.chats import Chat, Topic
-    from tgbot.devtools.sandbox.people import Person
+from tgbot.devtools.sandbox.state import SharedState, action
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +43,7 @@ class Message:
     text: str = ""
     entities: tuple[Json, ...] = field(default=(), repr=False)
     keyboard: Keyboard = ()
-    topic: Topic | None = field(default=None, repr=False)
+    topic: Thread | None = field(default=None, repr=False)
     reply_to: Message | None = field(default=None, repr=False)
     edited: float | None = field(default=None, repr=False)
     silent: bool = field(default=False, repr=False)
@@ -100,20 +100,99 @@ class Message:
         return None
 
 
-@dataclass(slots=True, eq=False)
-class Tap:
-    """A press of a button, and the bot's answer once it has come. A link needs no answer."""
+class Place(ABC):
+    """Somewhere with messages to read: a chat, or one topic of it."""
 
-    person: Person = field(repr=False)
-    message: Message = field(repr=False)
-    time: float = field(repr=False)
-    id: str = ""
-    answered: bool = False
-    text: str = ""
-    alert: bool = False
-    url: str | None = None
+    @property
+    @abstractmethod
+    def messages(self) -> list[Message]:
+        """What is there now, oldest first."""
 
-    def wait(self, timeout: float = 10) -> Tap:
-        """For a bot that runs in another thread or process."""
-        self.person.telegram.wait_for(lambda: self.answered, timeout)
-        return self
+    @property
+    def bot_messages(self) -> list[Message]:
+        return [message for message in self.messages if message.from_bot]
+
+    @property
+    def last(self) -> Message:
+        """The bot's newest message."""
+        return self.bot_messages[-1]
+
+    def find(self, text: str = "", *, button: str | None = None) -> Message | None:
+        """The bot's newest message that contains the text and has the button."""
+        for message in reversed(self.bot_messages):
+            if text in message.text and (button is None or message.button(button)):
+                return message
+        return None
+
+
+class Chat(Place):
+    def __init__(self, telegram: SharedState, chat_id: int) -> None:
+        self.telegram = telegram
+        self.id = chat_id
+        self._messages: dict[int, Message] = {}
+        self._last_id = 0
+        self._shown: deque[Message] = deque(maxlen=telegram.history)
+
+    @abstractmethod
+    def json(self) -> Json: ...
+
+    @abstractmethod
+    def status(self, user_id: int) -> Status: ...
+
+    @abstractmethod
+    def check_reachable(self) -> None:
+        """Raise what Telegram tells a bot that is shut out of this chat."""
+
+    @property
+    def messages(self) -> list[Message]:
+        with self.telegram.changes.lock:
+            return list(self._messages.values())
+
+    @property
+    def instance(self) -> str:
+        """Telegram's `chat_instance`, which stands for the chat without giving its id away."""
+        return str(self.id * 0x9E3779B97F4A7C15 % 2**64 - 2**63)
+
+    @property
+    def shown(self) -> list[Message]:
+        """Every version of every message that the bot ever showed here, deleted ones too."""
+        with self.telegram.changes.lock:
+            return list(self._shown)
+
+    def message(self, message_id: int) -> Message | None:
+        return self._messages.get(message_id)
+
+    @action
+    def delete_message(self, message: Message) -> None:
+        """Telegram doesn't tell the bot."""
+        if message.current:
+            del self._messages[message.id]
+
+    def post(self, sender: Json, **content: Any) -> Message:
+        self._last_id += 1
+        return self._show(Message(self._last_id, self, self.json(), sender, self.telegram.clock(), **content))
+
+    def revise(self, message: Message, **content: Any) -> Message:
+        return self._show(replace(message, edited=self.telegram.clock(), **content))
+
+    def report_status(self, by: Json, user: Json, old: Status, new: Status) -> None:
+        change = {"chat": self.json(), "from": by, "date": int(self.telegram.clock())}
+        change |= {"old_chat_member": member_json(user, old), "new_chat_member": member_json(user, new)}
+        kind = "my_chat_member" if user["id"] == self.telegram.bot_id else "chat_member"
+        self.telegram.updates.add(kind, change)
+
+    def _show(self, message: Message) -> Message:
+        self._messages[message.id] = message
+        if message.from_bot:
+            self._shown.append(message)
+        return message
+
+
+@dataclass(eq=False)
+class Thread:
+    """A forum topic, as a message refers to it."""
+
+    id: int
+    name: str
+    closed: bool = False
+    opening: Message | None = field(default=None, repr=False)

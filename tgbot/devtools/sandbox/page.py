@@ -10,12 +10,13 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from tgbot.devtools.sandbox.botapi import MAX_TEXT
-from tgbot.devtools.sandbox.chats import Chat, Group
-from tgbot.devtools.sandbox.locking import action
-from tgbot.devtools.sandbox.messages import Message, Tap
+from tgbot.devtools.sandbox.chats import Group
+from tgbot.devtools.sandbox.messages import Chat, Message
 from tgbot.devtools.sandbox.params import Json, Params
-from tgbot.devtools.sandbox.people import Person
-from tgbot.devtools.sandbox.watch import Watch
+from tgbot.devtools.sandbox.people import Person, Tap
+from tgbot.devtools.sandbox.state import action
+from tgbot.devtools.sandbox.telegram import Telegram
+from tgbot.devtools.sandbox.waiting import Waiting
 
 STATIC = Path(__file__).parent / "static"
 MESSAGES_SHOWN = 200
@@ -29,6 +30,7 @@ class Page:
     """One group on show. The visitor starts as its owner, and may act as any of the people."""
 
     def __init__(self, group: Group, title: str) -> None:
+        assert isinstance(group.telegram, Telegram)
         self.telegram = group.telegram
         self.group = group
         self.title = title
@@ -43,7 +45,7 @@ class Page:
     def state(self, person_id: int) -> Json:
         telegram = self.telegram
         with telegram.changes.lock:
-            me = telegram.people.get(person_id, self.group.owner)
+            me = telegram.people.get(person_id) or telegram.people[self.group.owner.id]
             return {
                 "version": telegram.changes.version,
                 "title": self.title,
@@ -57,24 +59,24 @@ class Page:
             }
 
     @action
-    def perform(self, deed: "Deed") -> Tap | None:
-        person = self.telegram.people.get(deed.person)
+    def perform(self, wanted: "VisitorAction") -> Tap | None:
+        person = self.telegram.people.get(wanted.person)
         if not person:
             raise LookupError("There is no such person. Reload the page.")
-        chat = self.group if deed.chat == "group" else person.private
-        match deed.action:
+        chat = self.group if wanted.chat == "group" else person.private
+        match wanted.action:
             case "say":
-                person.say(chat, deed.text)
+                person.say(chat, wanted.text)
             case "follow":
-                person.follow(deed.text, chat)
+                person.follow(wanted.text, chat)
             case "tap":
-                return _tap(person, chat.message(deed.message), deed.button)
+                return _tap(person, chat.message(wanted.message), wanted.button)
             case "open_menu_app":
                 person.open_app(url=self.telegram.menus.button(person).get("web_app", {}).get("url"))
             case "close_app":
                 person.close_app()
             case "take_over" | "let_play":
-                person.autopilot = deed.action == "let_play"
+                person.autopilot = wanted.action == "let_play"
         return None
 
     def _chat_state(self, me: Person, chat: Chat, title: str) -> Json:
@@ -85,7 +87,7 @@ class Page:
         }
 
 
-class Deed(BaseModel):
+class VisitorAction(BaseModel):
     action: Literal["say", "follow", "tap", "open_menu_app", "close_app", "take_over", "let_play"]
     person: int
     chat: Literal["group", "private"] = "group"
@@ -94,25 +96,25 @@ class Deed(BaseModel):
     button: Json = {}
 
 
-def page_routes(page: Page, watch: Watch) -> list[BaseRoute]:
+def page_routes(page: Page, waiting: Waiting) -> list[BaseRoute]:
     async def index(_: Request) -> Response:
         return FileResponse(STATIC / "index.html", headers={"Content-Security-Policy": _POLICY})
 
     async def state(request: Request) -> Response:
         query = Params(request.query_params)
-        await watch.hold(request, lambda: page.telegram.changes.version != query.number("after"), 25)
+        await waiting.hold(request, lambda: page.telegram.changes.version != query.number("after"), 25)
         return JSONResponse(page.state(query.number("person")), headers={"Cache-Control": "no-store"})
 
     async def act(request: Request) -> Response:
         try:
-            tap = page.perform(Deed.model_validate_json(await request.body()))
+            tap = page.perform(VisitorAction.model_validate_json(await request.body()))
         except ValidationError as error:
             return JSONResponse({"error": f"{error.errors()[0]['msg']}."}, 422)
         except (LookupError, ValueError) as error:
             return JSONResponse({"error": str(error)}, 422)
         if not tap:
             return JSONResponse({})
-        await watch.hold(request, lambda: tap.answered, 15)
+        await waiting.hold(request, lambda: tap.answered, 15)
         if not tap.answered:
             return JSONResponse({"error": "The bot didn't answer."}, 504)
         return JSONResponse({"text": tap.text, "alert": tap.alert, "url": tap.url if tap.id else None})

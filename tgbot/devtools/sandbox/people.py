@@ -1,22 +1,21 @@
-"""People, and what they do in their Telegram apps. Each deed makes the updates that Telegram would."""
+"""People, and what they do in their Telegram apps. Each action makes the updates that Telegram would."""
 
 from __future__ import annotations
 
+import json
 from collections import deque
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field
 from urllib.parse import quote, urlencode
 
-from tgbot.devtools.sandbox.chats import ANONYMOUS_ADMIN, Chat, Group, Place, PrivateChat, Topic
+from tgbot.devtools.sandbox.chats import ANONYMOUS_ADMIN, Group, PrivateChat, Topic
 from tgbot.devtools.sandbox.entities import finish
 from tgbot.devtools.sandbox.links import START_PARAMETER, bot_link, parse_url
-from tgbot.devtools.sandbox.locking import action
 from tgbot.devtools.sandbox.members import GONE
-from tgbot.devtools.sandbox.messages import Button, Message, Tap
-from tgbot.devtools.sandbox.params import Json, present
-
-if TYPE_CHECKING:
-    from tgbot.devtools.sandbox.telegram import Telegram
+from tgbot.devtools.sandbox.messages import Button, Chat, Message, Place
+from tgbot.devtools.sandbox.params import present
+from tgbot.devtools.sandbox.signin import sign
+from tgbot.devtools.sandbox.state import SharedState, action
+from tgbot.devtools.sandbox.users import User
 
 _CHANNEL_USER = {"id": 136817688, "is_bot": True, "first_name": "Channel", "username": "Channel_Bot"}
 
@@ -28,39 +27,49 @@ class Phone:
     url: str
     init_data: str
     start_param: str | None
-    # Tells two openings apart, even in the same second.
+    # This tells two openings apart, even in the same second.
     serial: int
 
 
-class Person:
+class Person(User):
     def __init__(
         self,
-        telegram: Telegram,
+        telegram: SharedState,
+        open_taps: dict[str, Tap],
         user_id: int,
         name: str,
         last_name: str | None,
         username: str | None,
         language: str | None,
-        autopilot: bool,
     ) -> None:
+        super().__init__(user_id, name, last_name, username, language)
         self.telegram = telegram
-        self.id = user_id
-        self.name = name
-        self.last_name = last_name
-        self.username = username
-        self.language = language
-        # Only a flag: whoever runs the sandbox acts for these people.
-        self.autopilot = autopilot
-        self.private = PrivateChat(self)
+        self._open_taps = open_taps
+        # The sandbox only keeps this flag. Whoever runs it acts for these people.
+        self.autopilot = False
+        self.private = PrivateChat(telegram, self)
         self.phone: Phone | None = None
         self.popups: deque[Tap] = deque(maxlen=telegram.history)
 
     def __repr__(self) -> str:
         return f"Person({self.name!r}, id={self.id})"
 
-    def json(self) -> Json:
-        optional = present(last_name=self.last_name, username=self.username, language_code=self.language)
-        return {"id": self.id, "is_bot": False, "first_name": self.name} | optional
+    def init_data(
+        self, start_param: str | None = None, *, chat: Chat | None = None, auth_date: float | None = None
+    ) -> str:
+        """What the Mini App gets when this person opens it, from a link in `chat` if given."""
+        user = self.json() | present(allows_write_to_pm=self.private.started)
+        del user["is_bot"]
+        fields = present(
+            user=json.dumps(user, ensure_ascii=False, separators=(",", ":")).replace("/", "\\/"),
+            chat_instance=chat and chat.instance,
+            chat_type=chat and (chat.json()["type"] if isinstance(chat, Group) else "sender"),
+            start_param=start_param,
+            auth_date=str(int(self.telegram.clock() if auth_date is None else auth_date)),
+            # Only Telegram can make a real one, but the field must be there: it is part of what is hashed.
+            signature="A" * 86,
+        )
+        return sign(self.telegram.token, fields)
 
     @action
     def say(
@@ -123,11 +132,11 @@ class Person:
         telegram, chat = self.telegram, message.chat
         tap = Tap(self, message, telegram.clock(), str(4 * 10**18 + next(telegram.serials)))
         if chat.status(telegram.bot_id) not in GONE:
-            telegram.open_taps[tap.id] = tap
+            self._open_taps[tap.id] = tap
             current = message.current
             gone = {"message_id": message.id, "chat": message.chat_json, "date": 0}
             query = {"id": tap.id, "from": self.json(), "message": current.json() if current else gone}
-            query |= {"chat_instance": telegram.chat_instance(chat), "data": data}
+            query |= {"chat_instance": chat.instance, "data": data}
             telegram.updates.add("callback_query", query)
         return tap
 
@@ -149,7 +158,7 @@ class Person:
     def open_app(
         self, start_param: str | None = None, *, url: str | None = None, chat: Chat | None = None
     ) -> Phone:
-        init_data = self.telegram.init_data(self, start_param, chat=chat)
+        init_data = self.init_data(start_param, chat=chat)
         address = parse_url(url or self.telegram.app_url)
         if start_param:
             address = address.copy_add_param("tgWebAppStartParam", start_param)
@@ -190,6 +199,25 @@ class Person:
         self.private.deactivated = True
 
     def _tell_bot(self, kind: str, message: Message) -> Message:
-        if not isinstance(message.chat, Group) or message.chat.bot_hears(message):
+        if not isinstance(message.chat, Group) or message.chat.bot_receives(message):
             self.telegram.updates.add(kind, message.json())
         return message
+
+
+@dataclass(slots=True, eq=False)
+class Tap:
+    """A press of a button, and the bot's answer once it has come. A link needs no answer."""
+
+    person: Person = field(repr=False)
+    message: Message = field(repr=False)
+    time: float = field(repr=False)
+    id: str = ""
+    answered: bool = False
+    text: str = ""
+    alert: bool = False
+    url: str | None = None
+
+    def wait(self, timeout: float = 10) -> Tap:
+        """For a bot that runs in another thread or process."""
+        self.person.telegram.wait_for(lambda: self.answered, timeout)
+        return self

@@ -1,4 +1,4 @@
-"""Connects python-telegram-bot straight to the model, with no socket and no waiting."""
+"""Connects python-telegram-bot straight to the sandbox, with no socket and no waiting."""
 
 import json
 from typing import Any

@@ -19,8 +19,8 @@ from tgbot.devtools.sandbox.endpoint import Endpoint
 from tgbot.devtools.sandbox.links import is_loopback
 from tgbot.devtools.sandbox.page import Page, page_routes
 from tgbot.devtools.sandbox.telegram import Telegram
-from tgbot.devtools.sandbox.watch import Watch
-from tgbot.devtools.sandbox.webhook import Courier
+from tgbot.devtools.sandbox.waiting import Waiting
+from tgbot.devtools.sandbox.webhook import WebhookSender
 
 
 class _LocalOnly:
@@ -40,28 +40,28 @@ class _LocalOnly:
 
 
 def create_app(telegram: Telegram, page: Page | None = None) -> Starlette:
-    """Call `app.state.watch.close()` before stopping its server, to end the long polls."""
-    watch = Watch(telegram.changes)
+    """Call `app.state.waiting.close()` before stopping its server, to end the long polls."""
+    waiting = Waiting(telegram.changes)
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
-        with watch.attached():
-            courier = asyncio.create_task(Courier(telegram, watch).run())
+        with waiting.attached():
+            sender = asyncio.create_task(WebhookSender(telegram, waiting).run())
             yield
-            watch.close()
-            await courier
+            waiting.close()
+            await sender
 
     app = Starlette(
         routes=[
-            Route("/bot{token}/{method}", Endpoint(telegram, watch).answer, methods=["GET", "POST"]),
-            *(page_routes(page, watch) if page else []),
+            Route("/bot{token}/{method}", Endpoint(telegram, waiting).answer, methods=["GET", "POST"]),
+            *(page_routes(page, waiting) if page else []),
         ],
         middleware=[Middleware(_LocalOnly)],
         # A bot that is killed in mid-call is no fault of ours.
         exception_handlers={ClientDisconnect: lambda request, error: Response(status_code=400)},
         lifespan=lifespan,
     )
-    app.state.watch = watch
+    app.state.waiting = waiting
     return app
 
 
@@ -80,6 +80,6 @@ def running(telegram: Telegram, page: Page | None = None, *, port: int = 0) -> I
         try:
             yield address
         finally:
-            app.state.watch.close()
+            app.state.waiting.close()
             server.should_exit = True
             thread.join()

@@ -1,41 +1,23 @@
-"""The model as a whole: one bot, its people and chats, and the way in for each call."""
+"""The sandbox as a whole: one bot, its people and chats, its calls, and the faults planned for them."""
 
-import json
 import re
 import time
-from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from itertools import count
-from typing import Any, TypeVar
+from typing import Any
 
 from tgbot.devtools.sandbox.botapi import BotApi
-from tgbot.devtools.sandbox.chats import Chat, Group, Kind
+from tgbot.devtools.sandbox.chats import Group, Kind
 from tgbot.devtools.sandbox.errors import ApiError, Fault, NoAnswer, too_many_requests
 from tgbot.devtools.sandbox.flood import FloodControl, Limits
-from tgbot.devtools.sandbox.locking import Changes
 from tgbot.devtools.sandbox.members import Status
 from tgbot.devtools.sandbox.menus import Menus
-from tgbot.devtools.sandbox.messages import Tap
-from tgbot.devtools.sandbox.params import Json, Params, present
-from tgbot.devtools.sandbox.people import Person
-from tgbot.devtools.sandbox.signin import sign
-from tgbot.devtools.sandbox.updates import Updates
+from tgbot.devtools.sandbox.messages import Chat
+from tgbot.devtools.sandbox.params import Json, Params
+from tgbot.devtools.sandbox.people import Person, Tap
+from tgbot.devtools.sandbox.state import Call, SharedState
 
-Found = TypeVar("Found")
 _TOKEN = re.compile(r"[0-9]+:[\w-]+")
-
-
-@dataclass(frozen=True, slots=True)
-class Call:
-    """A line of the log. `status` is 0 when the bot got no answer."""
-
-    time: float
-    method: str
-    chat_id: int | None
-    status: int
-    error: str = ""
-    injected: bool = False
 
 
 @dataclass(slots=True)
@@ -46,7 +28,7 @@ class _PlannedFault:
     times: float
     retry_after: int = 5
 
-    def strikes(self, method: str, chat: Chat | None) -> bool:
+    def matches(self, method: str, chat: Chat | None) -> bool:
         if self.fault is Fault.MIGRATED and not (isinstance(chat, Group) and chat.kind == "group"):
             return False
         return (method == self.method if self.method else method != "getUpdates") and self.chat in (
@@ -55,7 +37,7 @@ class _PlannedFault:
         )
 
 
-class Telegram:
+class Telegram(SharedState):
     """Safe to use from any thread. `history` bounds each log: None keeps all, 0 nothing."""
 
     def __init__(
@@ -71,28 +53,16 @@ class Telegram:
         limits: Limits | None = None,
         history: int | None = None,
     ) -> None:
-        self.token = token
-        self.clock = clock
-        self.username = username
-        self.has_main_web_app = has_main_web_app
-        self.short_name = short_name
-        self.app_url = app_url
-        self.limits = limits or Limits()
-        self.history = history
-        self.bot_id = int(token.partition(":")[0])
-        self.bot_user: Json = {"id": self.bot_id, "is_bot": True, "first_name": name, "username": username}
+        limits = limits or Limits()
+        super().__init__(token, clock, username, name, has_main_web_app, short_name, app_url, limits, history)
         self.people: dict[int, Person] = {}
         self.chats: dict[int, Chat] = {}
         self.open_taps: dict[str, Tap] = {}
         self.outage: Fault | None = None
-        self.serials = count(1)
-        self.changes = Changes()
-        self.updates = Updates(clock)
-        self.flood = FloodControl()
         self.menus = Menus()
-        self._api = BotApi(self)
+        self.flood = FloodControl()
+        self._api = BotApi(self, self.people, self.chats, self.open_taps, self.menus, self.flood)
         self._planned: list[_PlannedFault] = []
-        self._calls: deque[Call] = deque(maxlen=history)
 
     def person(
         self,
@@ -110,8 +80,9 @@ class Telegram:
             user_id = id or 7_000_000_000 + next(self.serials)
             if user_id in self.people:
                 raise ValueError(f"Someone already has the id {user_id}.")
-            flying = bool(self.people) if autopilot is None else autopilot
-            person = self.people[user_id] = Person(self, user_id, name, last_name, username, language, flying)
+            person = Person(self, self.open_taps, user_id, name, last_name, username, language)
+            person.autopilot = bool(self.people) if autopilot is None else autopilot
+            self.people[user_id], self.chats[user_id] = person, person.private
             person.private.started = started
             return person
 
@@ -127,7 +98,7 @@ class Telegram:
         """A group that is already there, so the bot gets no update. Its first member owns it."""
         owner, *others = members
         with self.changes:
-            group = Group(self, title, owner, kind)
+            group = Group(self, self.chats, title, owner, kind)
             group.statuses |= {person.id: "member" for person in others}
             group.statuses |= {person.id: "administrator" for person in admins if person is not owner}
             group.statuses[self.bot_id] = bot
@@ -141,30 +112,7 @@ class Telegram:
         chat: Chat | None = None,
         auth_date: float | None = None,
     ) -> str:
-        """What the Mini App gets when this person opens it, from a link in `chat` if given."""
-        user = person.json() | present(allows_write_to_pm=person.private.started)
-        del user["is_bot"]
-        fields = present(
-            user=json.dumps(user, ensure_ascii=False, separators=(",", ":")).replace("/", "\\/"),
-            chat_instance=chat and self.chat_instance(chat),
-            chat_type=chat and (chat.json()["type"] if isinstance(chat, Group) else "sender"),
-            start_param=start_param,
-            auth_date=str(int(self.clock() if auth_date is None else auth_date)),
-            # Only Telegram can make a real one, but the field must be there: it is part of what is hashed.
-            signature="A" * 86,
-        )
-        return sign(self.token, fields)
-
-    def chat_instance(self, chat: Chat) -> str:
-        """Stands for the chat without giving its id away."""
-        return str(chat.id * 0x9E3779B97F4A7C15 % 2**64 - 2**63)
-
-    def drain(self) -> list[Json]:
-        """Take the pending updates, to hand them to the bot yourself."""
-        with self.changes.lock:
-            updates = self.updates.pending()
-            self.updates.clear()
-            return updates
+        return person.init_data(start_param, chat=chat, auth_date=auth_date)
 
     def calls(
         self, method: str | None = None, *, chat: Chat | None = None, status: int | None = None
@@ -177,13 +125,6 @@ class Telegram:
                 and status in (None, call.status)
                 and chat in (None, self.chats.get(call.chat_id or 0))
             ]
-
-    def wait_for(self, condition: Callable[[], Found | None], timeout: float = 10) -> Found:
-        """Block until the condition, looked at after each change here, gives something true."""
-        with self.changes.lock:
-            if found := self.changes.lock.wait_for(condition, timeout):
-                return found
-            raise TimeoutError(f"Not within {timeout} s. The bot's last calls: {list(self._calls)[-5:]}")
 
     def fail(
         self,
@@ -210,7 +151,7 @@ class Telegram:
             self.outage = fault
 
     def recover(self) -> None:
-        """End an outage, and forget the faults that haven't struck yet."""
+        """End an outage, and forget the faults that haven't happened yet."""
         with self.changes:
             self.outage = None
             self._planned.clear()
@@ -225,7 +166,7 @@ class Telegram:
                 self._authorise(method, token or self.token)
                 planned = self._next_fault(method, self.chats.get(chat_id or 0))
                 if planned:
-                    self._strike(planned, method, params)
+                    self._inject(planned, method, params)
                 result = self._api.methods[method](params)
             except ApiError as error:
                 log = Call(self.clock(), method, chat_id, error.status, error.description, bool(planned))
@@ -246,14 +187,14 @@ class Telegram:
         if self.outage:
             return _PlannedFault(self.outage, None, None, 1)
         for index, planned in enumerate(self._planned):
-            if planned.strikes(method, chat):
+            if planned.matches(method, chat):
                 planned.times -= 1
                 if planned.times <= 0:
                     del self._planned[index]
                 return planned
         return None
 
-    def _strike(self, planned: _PlannedFault, method: str, params: Params) -> None:
+    def _inject(self, planned: _PlannedFault, method: str, params: Params) -> None:
         chat = self.chats.get(params.number("chat_id"))
         if planned.fault is Fault.FLOOD:
             if chat:

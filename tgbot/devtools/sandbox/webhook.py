@@ -8,18 +8,18 @@ from tgbot.devtools.sandbox.links import is_loopback
 from tgbot.devtools.sandbox.params import Json, present
 from tgbot.devtools.sandbox.telegram import Telegram
 from tgbot.devtools.sandbox.updates import Webhook
-from tgbot.devtools.sandbox.watch import Watch
+from tgbot.devtools.sandbox.waiting import Waiting
 
 FIRST_PAUSE = 0.05
 LONGEST_PAUSE = 1.0
 
 
-class Courier:
+class WebhookSender:
     """Like Telegram, keeps the order of one chat's messages and of one person's taps, and no other."""
 
-    def __init__(self, telegram: Telegram, watch: Watch) -> None:
+    def __init__(self, telegram: Telegram, waiting: Waiting) -> None:
         self._telegram = telegram
-        self._watch = watch
+        self._waiting = waiting
         self._busy: dict[int, asyncio.Task[None]] = {}
         self._pauses: dict[int, float] = {}
 
@@ -27,11 +27,13 @@ class Courier:
         # No proxy from the environment, and httpx follows no redirect, so nothing leaves the machine.
         async with httpx.AsyncClient(trust_env=False, timeout=60) as client:
             try:
-                while not self._watch.closed:
-                    await self._watch.until(self._due)
+                while not self._waiting.closed:
+                    await self._waiting.until(self._due)
                     with self._telegram.changes.lock:
-                        for lane, (webhook, update) in self._due().items():
-                            self._busy[lane] = asyncio.create_task(self._post(client, webhook, lane, update))
+                        for queue, (webhook, update) in self._due().items():
+                            self._busy[queue] = asyncio.create_task(
+                                self._post(client, webhook, queue, update)
+                            )
             finally:
                 for task in self._busy.values():
                     task.cancel()
@@ -44,11 +46,11 @@ class Courier:
             for update in self._telegram.updates.pending():
                 if len(self._busy) + len(due) >= webhook.max_connections:
                     break
-                if (lane := _lane(update)) not in self._busy:
-                    due.setdefault(lane, (webhook, update))
+                if (queue := _queue_of(update)) not in self._busy:
+                    due.setdefault(queue, (webhook, update))
         return due
 
-    async def _post(self, client: httpx.AsyncClient, webhook: Webhook, lane: int, update: Json) -> None:
+    async def _post(self, client: httpx.AsyncClient, webhook: Webhook, queue: int, update: Json) -> None:
         headers = present(**{"X-Telegram-Bot-Api-Secret-Token": webhook.secret})
         try:
             response = await client.post(webhook.url, json=update, headers=headers)
@@ -61,14 +63,14 @@ class Courier:
                 webhook.last_error = self._telegram.clock(), problem
             else:
                 self._telegram.updates.confirm(update["update_id"])
-        pause = self._pauses.pop(lane, FIRST_PAUSE)
+        pause = self._pauses.pop(queue, FIRST_PAUSE)
         if problem:
-            self._pauses[lane] = min(2 * pause, LONGEST_PAUSE)
+            self._pauses[queue] = min(2 * pause, LONGEST_PAUSE)
             await asyncio.sleep(pause)
-        del self._busy[lane]
-        self._watch.wake()
+        del self._busy[queue]
+        self._waiting.wake()
 
 
-def _lane(update: Json) -> int:
+def _queue_of(update: Json) -> int:
     _, payload = update.values()
     return int((payload.get("chat") or payload["from"])["id"])

@@ -44,7 +44,7 @@ def measure(run: Run) -> Iterator[Figure]:
     groups, games = _on_product(run.share(0, 0.35), boards=True)
     # Among the same files, since what a write costs the kernel depends on its neighbours.
     with floor(run.folder / "groups") as server:
-        bare = drive(_play(run.share(0.35, 0.65), server, games))
+        bare = drive(_play(run.share(0.35, 0.65), server, games, Telegram()))
     tables, _ = _on_product(run.share(0.65, 1), boards=False)
     scale = f"{sizes.rooms:,} rooms, {screens:,} screens, {sizes.moves_per_second} a second"
     yield Figure("moves", f"moves: {scale}", len(groups.seconds))
@@ -70,11 +70,11 @@ def _on_product(run: Run, boards: bool) -> tuple[Outcome, list[Game]]:
             for _ in run.share(0, 0.1).each(range(sizes.rooms))
         ]
     with product(data, telegram, run.database) as server:
-        return drive(_play(run.share(0.1, 1), server, games)), games
+        return drive(_play(run.share(0.1, 1), server, games, telegram)), games
 
 
-async def _play(run: Run, server: Server, games: Sequence[Game]) -> Outcome:
-    rate, telegram = run.sizes.moves_per_second, games[0].party.chat.telegram
+async def _play(run: Run, server: Server, games: Sequence[Game], telegram: Telegram) -> Outcome:
+    rate = run.sizes.moves_per_second
     seconds: list[float] = []
 
     async def move(phones: Phones, turn: asyncio.Lock, move: Move, due: float) -> None:

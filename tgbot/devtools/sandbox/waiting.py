@@ -1,4 +1,4 @@
-"""Lets coroutines wait for a change in the model, whichever thread makes it."""
+"""Lets coroutines wait for a change in the sandbox, whichever thread makes it."""
 
 import asyncio
 from collections.abc import Callable, Iterator
@@ -6,10 +6,10 @@ from contextlib import contextmanager, suppress
 
 from starlette.requests import Request
 
-from tgbot.devtools.sandbox.locking import Changes
+from tgbot.devtools.sandbox.state import Changes
 
 
-class Watch:
+class Waiting:
     def __init__(self, changes: Changes) -> None:
         self._changes = changes
         self._waiters: set[asyncio.Event] = set()

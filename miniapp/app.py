@@ -6,24 +6,25 @@ from collections.abc import Awaitable, Callable, Sequence
 from flask import Flask
 from starlette.types import Receive, Scope, Send
 
-from miniapp.auth import Door
+from miniapp.auth import Access
 from miniapp.limits import MAX_BODY
 from miniapp.live.hub import Hub
 from miniapp.live.sockets import Sockets
 from miniapp.routes import api, downloads, errors, pages, static_files
 from miniapp.signin import SignIns
 from miniapp.wsgi import WsgiAdapter
-from tgbot.rooms import Links, Rooms
+from tgbot.clubs import Service
+from tgbot.presenter.links import Links
 
 
 class MiniApp:
     """An ASGI 3 application. It takes no lifespan events."""
 
-    def __init__(self, flask: Flask, door: Door) -> None:
+    def __init__(self, flask: Flask, access: Access) -> None:
         self.flask = flask
-        self.door = door
+        self.access = access
         self._http = WsgiAdapter(flask)
-        self._sockets = Sockets(door, Hub(door.rooms, door.links))
+        self._sockets = Sockets(access, Hub(access.service.rooms, access.links))
 
     def __call__(self, scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
         if scope["type"] == "http":
@@ -44,7 +45,7 @@ class MiniApp:
 
 
 def create_app(
-    rooms: Rooms,
+    service: Service,
     token: str,
     links: Links,
     is_member: Callable[[int, int], bool],
@@ -54,12 +55,12 @@ def create_app(
     telegram_script: bool = True,
 ) -> MiniApp:
     """`is_member(chat_id, user_id)` may block. `frame_ancestors` may frame the page, besides Telegram Web."""
-    door = Door(rooms, links, SignIns(token, wall), is_member, wall)
+    access = Access(service, links, SignIns(token, wall), is_member, wall)
     flask = Flask(__name__, static_folder=None)
     flask.config["MAX_CONTENT_LENGTH"] = MAX_BODY
     flask.register_blueprint(static_files.routes(frame_ancestors, telegram_script))
-    flask.register_blueprint(api.routes(door))
-    flask.register_blueprint(pages.routes(door))
-    flask.register_blueprint(downloads.routes(door, token))
-    errors.register(flask, door)
-    return MiniApp(flask, door)
+    flask.register_blueprint(api.routes(access))
+    flask.register_blueprint(pages.routes(access))
+    flask.register_blueprint(downloads.routes(access, token))
+    errors.register(flask, access)
+    return MiniApp(flask, access)

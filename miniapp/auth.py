@@ -1,4 +1,4 @@
-"""What every route needs: the room service, who is calling, their language, and what they may see."""
+"""What every route needs: the service, who is calling, their language, and what they may see."""
 
 import re
 from collections.abc import Callable
@@ -8,17 +8,19 @@ from flask import request
 
 from miniapp.limits import ASKING_TELEGRAM, Allowance
 from miniapp.signin import Caller, SignIns, Unauthorized
+from tgbot.clubs import Service
 from tgbot.game import Board, Forbidden, Stale
 from tgbot.presenter import Words, words
-from tgbot.rooms import Links, Rooms, Snapshot
+from tgbot.presenter.links import Links
+from tgbot.rooms import Snapshot
 from tgbot.rooms.refusals import no_such_game
 
 KEY = re.compile(r"[\w-]{1,64}", re.ASCII)
 
 
 @dataclass(frozen=True)
-class Door:
-    rooms: Rooms
+class Access:
+    service: Service
     links: Links
     sign_ins: SignIns
     is_member: Callable[[int, int], bool]
@@ -28,17 +30,17 @@ class Door:
     def caller(self, cost: int = 1) -> Caller:
         """Who sent the current request, which is charged to them."""
         caller = self.sign_ins.check(credentials("tma"))
-        self.allowance.spend(caller.person.id, cost)
+        self.allowance.spend(caller.user.id, cost)
         return caller
 
     def words_for(self, caller: Caller) -> Words:
-        return words(self.rooms.people.profile(caller.person.id).language or caller.language_code)
+        return words(self.service.players.profile(caller.user.id).language or caller.language_code)
 
     def find(self, room_id: str) -> Snapshot | None:
-        return self.rooms.find(room_id) if KEY.fullmatch(room_id) else None
+        return self.service.rooms.find(room_id) if KEY.fullmatch(room_id) else None
 
     def room(self, room_id: str) -> Snapshot:
-        return self.rooms.get(checked(room_id))
+        return self.service.rooms.get(checked(room_id))
 
     def shared(self, room_id: str, secret: str) -> Snapshot:
         """The room, for a shared screen that holds its secret."""
@@ -57,13 +59,13 @@ class Door:
     def may_see_group(self, group: str, caller: Caller) -> bool:
         if not KEY.fullmatch(group):
             return False
-        if self.rooms.statistics.has_played(group, caller.person.id):
+        if group in self.service.players.profile(caller.user.id).groups:
             return True
-        chat = self.rooms.groups.get(group).chat
+        chat = self.service.groups.get(group).chat
         if chat is None:
-            return self.rooms.groups.key_of(caller.person.id) == group
-        self.allowance.spend(caller.person.id, ASKING_TELEGRAM)
-        return self.is_member(chat, caller.person.id)
+            return self.service.groups.key_of(caller.user.id) == group
+        self.allowance.spend(caller.user.id, ASKING_TELEGRAM)
+        return self.is_member(chat, caller.user.identity.telegram)
 
     def require_group(self, group: str, caller: Caller) -> None:
         if not self.may_see_group(group, caller):

@@ -11,8 +11,8 @@ from pydantic import BaseModel, Field
 
 from miniapp.limits import MAX_MESSAGE
 from tgbot.game import Refusal
+from tgbot.players import User, telegram_user
 from tgbot.presenter import N_
-from tgbot.rooms import Person
 
 # Telegram never refreshes the data while the app is open.
 VALID_SECONDS = 24 * 3600
@@ -34,7 +34,7 @@ class _User(BaseModel):
 
 @dataclass(frozen=True, slots=True)
 class Caller:
-    person: Person
+    user: User
     language_code: str | None
     start: str
     signed_at: int
@@ -65,5 +65,5 @@ class SignIns:
         if not hmac.compare_digest(given, hmac.digest(self._key, lines.encode(), "sha256").hex().encode()):
             raise Unauthorized
         user = _User.model_validate_json(fields["user"])
-        person = Person.named(user.id, user.first_name, user.last_name)
-        return Caller(person, user.language_code, fields.get("start_param", ""), int(fields["auth_date"]))
+        known = telegram_user(user.id, user.first_name, user.last_name)
+        return Caller(known, user.language_code, fields.get("start_param", ""), int(fields["auth_date"]))

@@ -7,8 +7,11 @@ from starlette.types import Send
 
 from miniapp.limits import SLOW_READER_SECONDS
 from miniapp.screens.painter import Frame, Painter, message
+from miniapp.screens.regions import Audience
+from tgbot.players import PlayerId
 from tgbot.presenter import Words, words
-from tgbot.rooms import Links, Rooms, Snapshot
+from tgbot.presenter.links import Links
+from tgbot.rooms import Rooms, Snapshot, Viewer
 
 # A socket's close code is 4000 plus the HTTP status that says the same.
 REVOKED = 4403
@@ -24,15 +27,20 @@ class Screen:
     deadline: asyncio.Timeout
     close_code: int = TOO_SLOW
     ended: bool = False
-    user: int | None = None
+    user: PlayerId | None = None
     w: Words | None = None
     secret: str | None = None
     # What it was last sent.
     version: int = 0
+    viewer: Viewer | None = None
     public: Frame = ()
     private: Frame = ()
     sending: asyncio.Task[None] | None = None
     sending_since: float = 0.0
+
+    def is_behind(self, snapshot: Snapshot) -> bool:
+        """A private change leaves the version as it is, and reaches only the person whom it concerns."""
+        return self.version != snapshot.version or self.viewer != snapshot.viewer(self.user)
 
     def drop(self, code: int) -> None:
         if not self.ended and not self.deadline.expired():
@@ -96,11 +104,12 @@ class Hub:
         if channel is None:
             return
         shown = channel.snapshot.version if channel.snapshot else 0
-        if snapshot.version > shown:
+        if snapshot.version >= shown:
             channel.snapshot = snapshot
             for screen in channel.screens:
-                self.push(snapshot.id, screen)
-        elif snapshot.version < shown:
+                if snapshot.version > shown or (not screen.sending and screen.is_behind(snapshot)):
+                    self.push(snapshot.id, screen)
+        else:
             # A backup has taken the room back in time. Each page connects again, and is painted anew.
             for screen in channel.screens:
                 screen.drop(OUTDATED)
@@ -110,7 +119,7 @@ class Hub:
         try:
             while (text := self._catch_up(channel, screen)) is not None:
                 await screen.send({"type": "websocket.send", "text": text})
-                if channel.snapshot and screen.version == channel.snapshot.version:
+                if channel.snapshot and not screen.is_behind(channel.snapshot):
                     break
         except (OSError, RuntimeError):
             # The socket has closed, and its own task is about to hear of it.
@@ -130,7 +139,7 @@ class Hub:
         audience = screen.w or words(table.language), screen.user is None
         painter = channel.painters.get(audience)
         if painter is None:
-            painter = channel.painters[audience] = Painter(audience[0], self._links, audience[1])
+            painter = channel.painters[audience] = Painter(Audience(audience[0], self._links, audience[1]))
         public, private = painter.frames(snapshot, screen.user)
         before, after, members, text = channel.change
         if before is not screen.public or after is not public:
@@ -142,6 +151,7 @@ class Hub:
         if private != screen.private or table.times_out_at is not None:
             text = message(table, now, members + _changed(screen.private, private))
         screen.version, screen.public, screen.private = snapshot.version, public, private
+        screen.viewer = snapshot.viewer(screen.user)
         return text
 
 

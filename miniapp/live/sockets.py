@@ -8,11 +8,12 @@ from pydantic import BaseModel, StrictInt, StrictStr
 from starlette.types import Receive, Scope, Send
 
 from miniapp import limits
-from miniapp.auth import Door, checked
+from miniapp.auth import Access, checked
 from miniapp.live.hub import Hub, Screen
 from miniapp.routes.errors import status_of
 from tgbot.game import Refusal, parse
-from tgbot.rooms import StorageError, TooMany
+from tgbot.rooms import TooMany
+from tgbot.storage import StorageError
 
 PATH = "/ws"
 RESTARTING = 1012
@@ -37,11 +38,11 @@ class _TooLarge(Exception):
 
 
 class Sockets:
-    def __init__(self, door: Door, hub: Hub) -> None:
-        self._door, self._hub = door, hub
+    def __init__(self, access: Access, hub: Hub) -> None:
+        self._door, self._hub = access, hub
         self._open: set[Screen] = set()
-        # By user id, by room id for shared screens, and under None until they have signed in.
-        self._counts: Counter[int | str | None] = Counter()
+        # By player, by room id for shared screens, and under None until they have signed in.
+        self._counts: Counter[str | None] = Counter()
         self._closing = False
 
     def __len__(self) -> int:
@@ -90,7 +91,7 @@ class Sockets:
             screen.ended = True
         return screen.close_code
 
-    async def _sign_in(self, screen: Screen, receive: Receive) -> tuple[str, int | str, int | None]:
+    async def _sign_in(self, screen: Screen, receive: Receive) -> tuple[str, str, int | None]:
         """The room, whom the socket counts against, and the version it has. The sign-in itself isn't kept."""
         self._counts[None] += 1
         try:
@@ -98,34 +99,34 @@ class Sockets:
             hello = parse(Hello, await _next(receive))
         finally:
             self._counts[None] -= 1
-        door, room_id = self._door, checked(hello.room)
-        owner: int | str
+        access, room_id = self._door, checked(hello.room)
+        owner: str
         if hello.screen is None:
-            caller = door.sign_ins.check(hello.auth)
-            owner, most = caller.person.id, limits.SOCKETS_PER_USER
-            door.allowance.spend(owner)
-            screen.user, screen.w = owner, await asyncio.to_thread(door.words_for, caller)
+            caller = access.sign_ins.check(hello.auth)
+            owner, most = caller.user.id, limits.SOCKETS_PER_USER
+            access.allowance.spend(owner)
+            screen.user, screen.w = caller.user.id, await asyncio.to_thread(access.words_for, caller)
         else:
-            await asyncio.to_thread(door.shared, room_id, hello.screen)
+            await asyncio.to_thread(access.shared, room_id, hello.screen)
             owner, most, screen.secret = room_id, limits.SOCKETS_PER_SHARED_SCREEN, hello.screen
         if self._counts[owner] >= most:
             raise TooMany("Too many requests. Wait a moment and try again.")
         return room_id, owner, hello.version
 
     async def _show(
-        self, screen: Screen, receive: Receive, room_id: str, owner: int | str, version: int | None
+        self, screen: Screen, receive: Receive, room_id: str, owner: str, version: int | None
     ) -> None:
-        door = self._door
+        access = self._door
         if not self._closing:
             screen.deadline.reschedule(None)
         self._counts[owner] += 1
         self._hub.join(room_id, screen)
         try:
-            self._hub.greet(await asyncio.to_thread(door.room, room_id), screen, version)
+            self._hub.greet(await asyncio.to_thread(access.room, room_id), screen, version)
             while True:
                 # Whatever a page sends from here on asks whether the line is still up.
                 await _next(receive)
-                door.allowance.spend(owner)
+                access.allowance.spend(owner)
                 self._hub.push(room_id, screen)
         finally:
             self._hub.leave(room_id, screen)

@@ -5,20 +5,25 @@ from typing import Annotated, Literal, TypeVar
 from flask import Blueprint, Response, request
 from pydantic import BaseModel, Field, StrictInt, StrictStr
 
-from miniapp.auth import Door, checked, credentials
+from miniapp.auth import Access, checked, credentials
 from miniapp.limits import COSTLY
 from miniapp.routes.replies import encoded_reply, reply
 from miniapp.routes.views import view_json
 from miniapp.screens.painter import Painter, message
+from miniapp.screens.regions import Audience
 from miniapp.signin import Unauthorized
-from tgbot.game import MAX_PLAYERS, Illegal, Rules, parse
+from tgbot.game import MAX_PLAYERS, MIN_PLAYERS, Illegal, Rules, parse
+from tgbot.players import PlayerId, User
 from tgbot.presenter import LANGUAGES, words
-from tgbot.rooms import ACTIONS, Snapshot
+from tgbot.rooms.actions import command_for
+from tgbot.rooms.commands import Command
+from tgbot.rooms.rules.lobby import SetRules
+from tgbot.rooms.rules.moves import Answer, Suggest
 
 M = TypeVar("M", bound=BaseModel)
 
 
-class Answer(BaseModel):
+class Choice(BaseModel):
     prompt: StrictStr
     choice: Annotated[tuple[StrictInt | StrictStr, ...], Field(max_length=MAX_PLAYERS)]
 
@@ -37,81 +42,78 @@ class Language(BaseModel):
     language: StrictStr
 
 
-def routes(door: Door) -> Blueprint:
-    api, rooms = Blueprint("api", __name__, url_prefix="/api"), door.rooms
+def routes(access: Access) -> Blueprint:
+    api, service = Blueprint("api", __name__, url_prefix="/api"), access.service
+
+    def do(room_id: str, user: User, command: Command) -> Response:
+        return reply({"version": service.do(checked(room_id), user, command).version})
 
     @api.get("/rooms/<room_id>")
     def view(room_id: str) -> Response:
-        user = door.caller().person.id
-        return encoded_reply(view_json(door.room(room_id).view(user), round(door.wall() - rooms.now())))
+        player, downtime = access.caller().user.id, round(access.wall() - service.rooms.now())
+        return encoded_reply(view_json(access.room(room_id).view(player), downtime))
 
     @api.post("/rooms/<room_id>/moves")
     def move(room_id: str) -> Response:
-        person, answer = door.caller().person, _body(Answer)
-        return _stored(rooms.move(checked(room_id), person, answer.prompt, answer.choice))
+        user, body = access.caller().user, _body(Choice)
+        return do(room_id, user, Answer(body.prompt, body.choice))
 
     @api.post("/rooms/<room_id>/picks")
     def pick(room_id: str) -> Response:
         """Every phone sends its pick for the shot here and gets the same reply, so none stands out."""
-        person, answer = door.caller().person, _body(Answer)
-        return _stored(rooms.suggest(checked(room_id), person, answer.prompt, answer.choice))
+        user, body = access.caller().user, _body(Choice)
+        return do(room_id, user, Suggest(body.prompt, body.choice))
 
     @api.put("/rooms/<room_id>/rules")
     def set_rules(room_id: str) -> Response:
-        return _stored(rooms.set_rules(checked(room_id), door.caller().person, _body(Rules)))
+        return do(room_id, access.caller().user, SetRules(_body(Rules)))
 
     @api.post("/rooms/<room_id>/actions")
     def act(room_id: str) -> Response:
-        person, asked = door.caller().person, _body(Action)
-        if asked.action not in ACTIONS:
-            raise Illegal("That is not one of your options.")
-        return _stored(rooms.act(checked(room_id), person, asked.action, asked.value))
+        user, body = access.caller().user, _body(Action)
+        return do(room_id, user, command_for(body.action, body.value))
 
     @api.post("/rooms")
     def open_room() -> Response:
-        caller, asked = door.caller(COSTLY), _body(NewRoom)
-        language = door.words_for(caller).language
+        caller, asked = access.caller(COSTLY), _body(NewRoom)
+        language = access.words_for(caller).language
         if asked.kind == "table":
-            return reply({"room": rooms.opening.table(caller.person, language).id})
-        players = "" if asked.players is None else str(asked.players)
-        return reply({"room": rooms.opening.practice(caller.person, language, players).id})
+            return reply({"room": service.opening.table(caller.user, language).id})
+        players = MIN_PLAYERS if asked.players is None else asked.players
+        return reply({"room": service.opening.practice(caller.user, language, players).id})
 
     @api.post("/rooms/<room_id>/rematch")
     def rematch(room_id: str) -> Response:
-        person = door.caller(COSTLY).person
-        return reply({"room": rooms.opening.rematch(checked(room_id), person).id})
+        user = access.caller(COSTLY).user
+        return reply({"room": service.opening.rematch(checked(room_id), user).id})
 
     @api.put("/me/language")
     def set_language() -> Response:
-        person, language = door.caller().person, _body(Language).language
+        user, language = access.caller().user, _body(Language).language
         if language not in LANGUAGES:
             raise Illegal("That is not one of your options.")
-        rooms.people.set_language(person.id, language)
+        service.players.set_language(user.id, language)
         return reply({"language": language})
 
     @api.get("/rooms/<room_id>/screen")
     def screen(room_id: str) -> Response:
-        user: int | None
+        user: PlayerId | None
         try:
             secret = credentials("screen")
         except Unauthorized:
-            caller = door.caller()
-            snapshot, user, w = door.room(room_id), caller.person.id, door.words_for(caller)
+            caller = access.caller()
+            snapshot, user, w = access.room(room_id), caller.user.id, access.words_for(caller)
         else:
-            snapshot, user = door.shared(room_id, secret), None
+            snapshot, user = access.shared(room_id, secret), None
             w = words(snapshot.table.language)
         table = snapshot.table
         if request.args.get("version", type=int) == snapshot.version:
-            return encoded_reply(message(table, rooms.now(), ()).encode())
-        painter = Painter(w, door.links, shared=user is None)
-        return encoded_reply(painter.whole(snapshot.view(user), rooms.now()).encode())
+            return encoded_reply(message(table, service.rooms.now(), ()).encode())
+        painter = Painter(Audience(w, access.links, shared=user is None))
+        return encoded_reply(painter.whole(snapshot, user, service.rooms.now()).encode())
 
     return api
 
 
 def _body(model: type[M]) -> M:
     return parse(model, request.get_data().removeprefix(b"\xef\xbb\xbf"))
-
-
-def _stored(snapshot: Snapshot) -> Response:
-    return reply({"version": snapshot.version})

@@ -7,7 +7,7 @@ from flask import Blueprint, Response, request
 from itsdangerous import BadData, URLSafeSerializer
 from pydantic_core import to_json
 
-from miniapp.auth import Door, finished
+from miniapp.auth import Access, finished
 from miniapp.limits import COSTLY
 from miniapp.routes.replies import reply
 from miniapp.routes.static_files import TELEGRAM_WEB
@@ -16,14 +16,16 @@ from tgbot.game import Forbidden, write_record
 LINK_SECONDS = 300
 
 
-def routes(door: Door, token: str) -> Blueprint:
+def routes(access: Access, token: str) -> Blueprint:
     downloads = Blueprint("downloads", __name__)
     # A link's signature holds the time at which it expires, and is salted with its path.
     signer = URLSafeSerializer(token, signer_kwargs={"key_derivation": "hmac", "digest_method": sha256})
 
     def file(kind: str, key: str) -> Response:
         one = kind == "game"
-        records = [write_record(key, finished(door.room(key)))] if one else door.rooms.statistics.records(key)
+        records = (
+            [write_record(key, finished(access.room(key)))] if one else access.service.statistics.records(key)
+        )
         origin = request.origin or ""
         return Response(
             b"".join(to_json(record) + b"\n" for record in records),
@@ -39,25 +41,25 @@ def routes(door: Door, token: str) -> Blueprint:
         if request.method != "POST":
             return file(kind, key)
         path = f"/files/{kind}/{key}"
-        signature = signer.dumps(int(door.wall()) + LINK_SECONDS, salt=path)
-        return reply({"url": door.address(f"{path}?signature={signature}"), "name": _name(kind, key)})
+        signature = signer.dumps(int(access.wall()) + LINK_SECONDS, salt=path)
+        return reply({"url": access.address(f"{path}?signature={signature}"), "name": _name(kind, key)})
 
     @downloads.route("/api/rooms/<room_id>/record", methods=["GET", "POST"])
     def record(room_id: str) -> Response:
-        door.caller()
-        finished(door.room(room_id))
+        access.caller()
+        finished(access.room(room_id))
         return file_or_link("game", room_id)
 
     @downloads.route("/api/groups/<group>/records", methods=["GET", "POST"])
     def records(group: str) -> Response:
-        door.require_group(group, door.caller(COSTLY))
+        access.require_group(group, access.caller(COSTLY))
         return file_or_link("games", group)
 
     @downloads.get("/files/<any(game, games):kind>/<key>")
     def linked(kind: str, key: str) -> Response:
         with suppress(BadData):
-            if door.wall() <= signer.loads(request.args.get("signature", ""), salt=request.path):
-                door.allowance.spend((kind, key), COSTLY)
+            if access.wall() <= signer.loads(request.args.get("signature", ""), salt=request.path):
+                access.allowance.spend((kind, key), COSTLY)
                 return file(kind, key)
         raise Forbidden("This link has expired. Download the file again from the game.")
 

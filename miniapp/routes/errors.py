@@ -6,12 +6,14 @@ from contextlib import suppress
 from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException
 
-from miniapp.auth import Door, credentials
+from miniapp.auth import Access, credentials
 from miniapp.routes.replies import reply
 from miniapp.signin import Unauthorized
 from tgbot.game import Forbidden, Refusal, Stale
 from tgbot.presenter import LANGUAGES, N_, Words, words
-from tgbot.rooms import NotFound, StorageError, TooMany
+from tgbot.rooms import NotFound, TooMany
+from tgbot.rooms.refusals import TooLate
+from tgbot.storage import StorageError
 
 log = logging.getLogger(__name__)
 
@@ -26,25 +28,26 @@ _STORAGE = N_("The server can't save just now. Nothing is lost: try again in a m
 
 
 def status_of(refusal: Refusal) -> int:
-    return _STATUS.get(type(refusal), 422)
+    return next((status for kind, status in _STATUS.items() if isinstance(refusal, kind)), 422)
 
 
 def browser_words() -> Words:
     return words(request.accept_languages.best_match(LANGUAGES))
 
 
-def register(flask: Flask, door: Door) -> None:
+def register(flask: Flask, access: Access) -> None:
     def callers_words() -> Words:
         with suppress(Unauthorized):
-            caller = door.sign_ins.check(credentials("tma"))
+            caller = access.sign_ins.check(credentials("tma"))
             with suppress(StorageError):
-                return door.words_for(caller)
+                return access.words_for(caller)
             return words(caller.language_code)
         return browser_words()
 
     @flask.errorhandler(Refusal)
     def refused(refusal: Refusal) -> Response:
-        response = reply({"error": callers_words().refusal(refusal)}, status_of(refusal))
+        late = {"late": True} if isinstance(refusal, TooLate) else {}
+        response = reply({"error": callers_words().refusal(refusal), **late}, status_of(refusal))
         if isinstance(refusal, Unauthorized):
             response.headers["WWW-Authenticate"] = "tma"
         return response

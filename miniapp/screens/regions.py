@@ -1,152 +1,293 @@
-"""The regions of a room's screen: what each depends on, and what its template is given."""
+"""The regions of a room's screen that are the same for everyone.
+
+Each has a function here that builds a frozen model from the table. That model is all that the region's
+template is given, so the region is rendered again exactly when its model changes.
+"""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from tgbot.game import Board, Chose, Event, Prompt, Proposed, QuestEnded, Secret, Voted, rounds, variants
-from tgbot.presenter import Words
+from tgbot.game import (
+    MIN_PLAYERS,
+    Ended,
+    Event,
+    Proposed,
+    QuestEnded,
+    QuestToken,
+    Rejections,
+    Role,
+    Round,
+    Shot,
+    Side,
+    Voted,
+    rounds,
+)
+from tgbot.presenter import Words, offers
+from tgbot.presenter.links import Links
+from tgbot.presenter.news import goes_with_the_team, tell
+from tgbot.presenter.offers import Offer
 from tgbot.presenter.prompts import status_line
-from tgbot.presenter.story import tell
-from tgbot.rooms import Notice, RoomView, Table
+from tgbot.presenter.rules import rejection_line, rules_lines
+from tgbot.presenter.settings import setting_line
+from tgbot.rooms import Table, log
+from tgbot.rooms.view import PublicSeat
 
-# Notices that another region shows for as long as they hold.
-_SHOWN_ELSEWHERE = ("started", "called", "host_asked", "reminder", "closed")
 _LATEST = 3
 _SPOKEN = 8
 
 
-@dataclass(frozen=True)
-class Region:
-    """It is rendered again only when `inputs` gives something new."""
-
-    inputs: Callable[[Table], object]
-    context: Callable[[Words, Table], dict[str, Any]] = lambda w, table: {}
-
-
-class Dock(NamedTuple):
-    """All that the foot of a phone depends on, besides the table. No role may make a difference to it."""
-
-    asked: Prompt | None
-    seated: bool
-    host: bool = False
-    away: bool = False
-    answered: bool = False
-    # That a seat was lately told something is public; what it was told is not.
-    learned: bool = False
+class Audience(NamedTuple):
+    w: Words
+    links: Links
+    # Whether it is a shared screen rather than someone's phone.
+    shared: bool
 
 
-def dock_of(view: RoomView) -> Dock:
-    table, seat, asked = view.table, view.seat, view.prompt
-    if seat is None:
-        return Dock(None, seated=False)
-    board, me = table.board, table.seats[seat]
-    if board is None or (waiting := board.waiting) is None:
-        return Dock(None, seated=True, host=seat == table.host)
-    if waiting.secrecy == "covert":
-        asked = Prompt(waiting.id, waiting.kind, waiting.options, waiting.pick)
-    took_part = seat in waiting.awaited or waiting.needed == board.players
-    return Dock(
-        asked,
-        seated=True,
-        away=me.autopilot or me.absent is not None,
-        answered=took_part and asked is None,
-        learned=_told_lately(board, view.secret),
-    )
+class Tools(NamedTuple):
+    room: str
+    dealt: bool
 
 
-def _told_lately(board: Board, secret: Secret | None) -> bool:
-    if secret is None or not secret.learned:
-        return False
-    return secret.learned[-1].played >= sum(quest.success is not None for quest in board.track) - 1
+class Track(NamedTuple):
+    room: str
+    players: int
+    shared: bool
+    quests: tuple[QuestToken, ...] = ()
+    face_up: tuple[str, ...] = ()
+    # While the game is being played: the quest at stake, if any, and the rejections so far.
+    current: int | None = None
+    rule: Rejections | None = None
+    rejections: int = 0
 
 
-def step_of(table: Table) -> object:
-    """Changes with each step of the game and each change of seats, but not with one vote or one card."""
-    board = table.board
-    position = board and (len(board.events), board.waiting and board.waiting.id)
-    return table.status, table.seats, table.host, position
-
-
-def _told(table: Table) -> object:
-    return step_of(table), table.notices
-
-
-def _lobby(table: Table) -> object:
-    return table.board is None and (table.status, table.seats, table.host, table.setup)
-
-
-def _track(table: Table) -> object:
-    board = table.board
-    return _lobby(table) or (
-        table.status,
-        board and (board.track, board.quest, board.rejections, board.face_up),
-    )
-
-
-def _alerts(table: Table) -> object:
-    asked = table.wants_to_host is not None and (table.wants_to_host, table.host)
-    return (
-        table.status,
-        table.seats,
-        table.muted,
-        asked,
-        table.force and step_of(table),
-        table.force,
-        table.cancel,
-    )
-
-
-def _news(w: Words, table: Table) -> dict[str, Any]:
-    """The newest result, and the little that has happened since."""
-    result: tuple[int, Event] | None = None
-    since: list[Event | Notice] = []
-    previous: Event | Notice | None = None
-    for index, item in enumerate(table.story):
-        match item:
-            case QuestEnded(fails=fails) if previous and (fails is None or isinstance(previous, Chose)):
-                # A flip or a last rejection that ends a quest is part of its result.
-                result, since = (index, item), [previous]
-            case Voted() | QuestEnded():
-                result, since = (index, item), []
-            case Notice(kind) if kind not in _SHOWN_ELSEWHERE:
-                since.append(item)
-            case Chose(kind) if variants.recorded().get(kind) != "proposal":
-                since.append(item)
-            case Proposed(forced=True):
-                since.append(item)
-        previous = item
-    closing = next((notice for notice in table.notices if notice.kind == "closed"), None)
-    return {"result": result, "since": since[-_LATEST:], "closing": closing}
-
-
-def _voice(w: Words, table: Table) -> dict[str, Any]:
-    """What the voice host may say, each line under a key so that it is said once."""
-    if table.setup.guide != "voice":
-        return {"lines": None}
-    board = table.board
-    story = list(enumerate(table.story))[-_SPOKEN:]
-    lines = [(str(index), tell(w, table, item)) for index, item in story]
+def track(to: Audience, table: Table) -> Track:
+    model, board = Track(table.id, len(table.seats), to.shared), table.board
+    if board:
+        model = model._replace(quests=board.track, face_up=board.face_up)
     if board and board.waiting:
-        lines.append((board.waiting.id, [status_line(w, board, table.names)]))
-    return {"lines": lines}
+        current = None if board.waiting.secrecy == "covert" else board.quest
+        model = model._replace(current=current, rule=board.rules.rejections, rejections=board.rejections)
+    return model
 
 
-def ledger(table: Table) -> dict[str, Any]:
-    return {"rounds": rounds(table.board.events) if table.board else []}
+class Result(NamedTuple):
+    number: int
+    event: Event
+    lines: tuple[str, ...]
 
 
-_COMMON = {
-    "notes": Region(lambda table: None),
-    "track": Region(_track),
-    "alerts": Region(_alerts),
-    "news": Region(lambda table: (_told(table), table.setup), _news),
-    "seats": Region(lambda table: (table.status, table.seats, table.board is None and table.host)),
-    "lobby": Region(_lobby),
-    "step": Region(lambda table: _lobby(table) or step_of(table)),
-    "voice": Region(
-        lambda table: table.setup.guide == "voice" and (_told(table), table.shared_screen), _voice
-    ),
+class News(NamedTuple):
+    """The newest result, or before the first the briefing, and the little that has happened since."""
+
+    players: int
+    result: Result | None
+    since: tuple[tuple[str, ...], ...]
+    ending: Result | None
+    closing: str
+    roles_in_play: tuple[Role, ...]
+    briefing: tuple[str, ...]
+
+
+def news(to: Audience, table: Table) -> News:
+    w, events = to.w, table.board.events if table.board else ()
+    latest: dict[str, tuple[int, Event]] = {}
+    since: list[int] = []
+    for number, entry in enumerate(table.log):
+        match events[entry.event] if isinstance(entry, log.Played) else entry:
+            case QuestEnded(fails=fails) as event:
+                # A flip or a last rejection that ends a quest is part of its result.
+                latest["result"] = number, event
+                since = [number - 1] if fails is None or since[-1:] == [number - 1] else []
+            case Voted() | Shot() as event:
+                latest["result"], since = (number, event), []
+            case Ended() as event:
+                latest["ending"] = number, event
+            case log.Happened("started") | log.Called() | log.Closed() | log.Reminded(seconds_left=None):
+                pass
+            case Proposed(forced=False):
+                pass
+            case other if not goes_with_the_team(other):
+                since.append(number)
+    told = {
+        key: Result(number, event, tuple(tell(w, table, number))) for key, (number, event) in latest.items()
+    }
+    briefed = table.board is not None and not latest
+    obvious = rejection_line(w, table.setup.rules.rejections)
+    return News(
+        len(table.seats),
+        told.get("result"),
+        tuple(tuple(tell(w, table, number)) for number in since[-_LATEST:]),
+        told.get("ending"),
+        next((tell(w, table, n)[0] for n, e in enumerate(table.log) if isinstance(e, log.Closed)), "")
+        if table.closed
+        else "",
+        table.roles_in_play if briefed else (),
+        tuple(line for line in rules_lines(w, table.setup, ()) if line != obvious) if briefed else (),
+    )
+
+
+class Seats(NamedTuple):
+    seats: tuple[PublicSeat, ...]
+    live: bool
+    shared: bool
+    # In the lobby: the host's seat, and what the host can do with each seat.
+    host: int | None
+    offers: tuple[tuple[Offer, ...], ...]
+    # At the end: each seat's role and side, and the seat that was shot.
+    revealed: tuple[tuple[Role, Side], ...]
+    target: int | None
+
+
+def seats(to: Audience, table: Table) -> Seats:
+    board, arranging = table.board, table.status == "lobby" and not to.shared
+    reveal = board and board.reveal
+    return Seats(
+        table.seats,
+        table.status == "playing",
+        to.shared,
+        None if board else table.host,
+        tuple(tuple(offers.seat_offers(to.w, table, seat)) for seat in range(len(table.seats)))
+        if arranging
+        else (),
+        tuple(zip(reveal.roles, reveal.sides, strict=True)) if reveal else (),
+        next((event.target for event in board.events[-2:] if isinstance(event, Shot)), None)
+        if board
+        else None,
+    )
+
+
+class Lobby(NamedTuple):
+    lines: tuple[str, ...] = ()
+    computers: tuple[Offer, ...] = ()
+    invite: str = ""
+    shared: bool = False
+    problem: str = ""
+    roles_in_play: tuple[Role, ...] = ()
+
+
+def lobby(to: Audience, table: Table) -> Lobby:
+    if table.status != "lobby":
+        return Lobby()
+    w, for_host = to.w, offers.lobby_offers(to.w, table, offers.Rights(host=True))
+    return Lobby(
+        (*rules_lines(w, table.setup, ()), setting_line(w, "seating", table.setup.seating)),
+        tuple(offer for offer in for_host if offer.action in ("add_computer", "fill")),
+        to.links.telegram(table.id) if table.kind == "table" else "",
+        to.shared,
+        w.refusal(table.problem) if table.problem else "",
+        table.roles_in_play,
+    )
+
+
+class Status(NamedTuple):
+    line: str = ""
+    team: tuple[int, ...] = ()
+    names: tuple[str, ...] = ()
+
+
+def status(to: Audience, table: Table) -> Status:
+    w, missing = to.w, MIN_PLAYERS - len(table.seats)
+    if table.board and table.status == "playing":
+        return Status(status_line(w, table.board, table.names), table.board.team, table.names)
+    if table.status != "lobby":
+        return Status()
+    if missing > 0:
+        return Status(w.n("{count} more player is needed.", "{count} more players are needed.", missing))
+    if table.problem:
+        return Status(w.refusal(table.problem))
+    return Status(w.t("The game begins when {name} starts it.", name=table.names[table.host or 0]))
+
+
+class Voice(NamedTuple):
+    """What the voice host may say, each line under a key so that it is said once."""
+
+    room: str = ""
+    shared: bool = False
+    opening: bool = False
+    lines: tuple[tuple[str, tuple[str, ...]], ...] = ()
+
+
+def voice(to: Audience, table: Table) -> Voice:
+    if table.setup.guide != "voice" or (table.shared_screen and not to.shared):
+        return Voice()
+    board = table.board
+    lines = [(str(number), tuple(tell(to.w, table, number))) for number in range(len(table.log))[-_SPOKEN:]]
+    if board and board.waiting:
+        lines.append((board.waiting.id, (status_line(to.w, board, table.names),)))
+    opening = board is not None and not any(isinstance(event, Proposed) for event in board.events)
+    return Voice(table.id, to.shared, opening, tuple(lines))
+
+
+class Ledger(NamedTuple):
+    names: tuple[str, ...]
+    rounds: list[Round]
+    # By a proposal's place among the events: the seats for which the computer named its team, and voted.
+    led_by_computer: dict[int, tuple[int, ...]]
+    voted_by_computer: dict[int, tuple[int, ...]]
+
+
+def ledger(table: Table) -> Ledger:
+    events, led, voted, place = table.board.events if table.board else (), {}, {}, 0
+    for _, entry in table.played:
+        if isinstance(events[entry.event], Proposed):
+            led[place := entry.event] = entry.by_computer
+        elif isinstance(events[entry.event], Voted):
+            voted[place] = entry.by_computer
+    return Ledger(table.all_owners, rounds(events), led, voted)
+
+
+class Marks(NamedTuple):
+    """What lies in front of a seat. It changes at every step, so it travels apart from the list of names."""
+
+    badges: tuple[str, ...]
+    leads: bool
+    voting: bool
+    approved: bool | None
+    by_computer: bool
+
+
+def marks(table: Table) -> list[Marks]:
+    board = table.board
+    if board is None or (waiting := board.waiting) is None:
+        return []
+    vote, by_computer = _face_up_vote(table, board.events)
+    return [
+        Marks(
+            badges=tuple(badge for badge, holder in board.badges.items() if holder == seat),
+            leads=seat == board.leader and waiting.secrecy != "covert",
+            voting=waiting.secrecy == "named" and waiting.needed > 1,
+            approved=seat in vote.approvals if vote else None,
+            by_computer=seat in by_computer,
+        )
+        for seat in range(board.players)
+    ]
+
+
+def _face_up_vote(table: Table, events: tuple[Event, ...]) -> tuple[Voted | None, tuple[int, ...]]:
+    """The votes stay on the table until the next team is named or a quest's cards are counted."""
+    for entry in reversed(table.log):
+        match events[entry.event] if isinstance(entry, log.Played) else None:
+            case Voted() as vote if isinstance(entry, log.Played):
+                return vote, entry.by_computer
+            case Proposed() | QuestEnded(fails=int()):
+                break
+    return None, ()
+
+
+class Empty(NamedTuple):
+    """The model of a region that only has fixed words."""
+
+
+# Each region's builder, by the id of its element, which is its template's name too.
+Regions = dict[str, Callable[[Audience, Table], Any]]
+_COMMON: Regions = {
+    "notes": lambda to, table: Empty(),
+    "track": track,
+    "news": news,
+    "seats": seats,
+    "lobby": lobby,
+    "step": status,
+    "voice": voice,
 }
-ON_PHONES = {"tools": Region(lambda table: table.status), **_COMMON}
-ON_SHARED_SCREENS = {**_COMMON, "ledger": Region(step_of, lambda w, table: ledger(table))}
+ON_PHONES: Regions = {"tools": lambda to, table: Tools(table.id, table.board is not None), **_COMMON}
+ON_SHARED_SCREENS: Regions = {**_COMMON, "ledger": lambda to, table: ledger(table)}

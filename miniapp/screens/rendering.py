@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from miniapp.screens import charts
 from tgbot.game import MAX_PLAYERS, MIN_PLAYERS, ROLES, dealt_side
-from tgbot.presenter import LANGUAGES, Words, prompts, roles, rules, settings, story
+from tgbot.presenter import LANGUAGES, Words, news, prompts, roles, rules, settings
 
 
 class _Loader(PackageLoader):
@@ -51,7 +51,7 @@ _TEMPLATES.globals.update(
     roles=roles,
     rules=rules,
     settings=settings,
-    story=story,
+    news=news,
     LANGUAGES=LANGUAGES,
     ROLES=ROLES,
     MIN_PLAYERS=MIN_PLAYERS,

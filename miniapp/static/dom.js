@@ -88,7 +88,7 @@ addEventListener("click", (event) => {
   const { target, timeStamp, detail, clientX: x, clientY: y } = event;
   // A mouse counts its own double clicks, and a key counts none.
   if (detail && (stray || (detail > 1 && acted && meaning(target) !== acted.meaning))) event.stopImmediatePropagation();
-  else acted = target.closest("[data-act]") && { timeStamp, x, y, meaning: meaning(target) };
+  else acted = target.closest("[data-act], [data-option], [data-confirm]") && { timeStamp, x, y, meaning: meaning(target) };
 }, true);
 
 let fading;

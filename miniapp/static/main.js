@@ -110,7 +110,7 @@ const BUTTONS = {
   act: async (action, { dataset }) => {
     buzz();
     await call(`rooms/${line.room}/actions`, "POST", { action, value: dataset.value });
-    line.poll();
+    line.poll(true);
     if ("thenBack" in dataset) await load([]);
     else if (pages.length) await load(pages, false);
   },

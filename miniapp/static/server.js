@@ -11,9 +11,9 @@ const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const showOffline = (offline) => document.body.classList.toggle("offline", offline);
 
 export class Refused extends Error {
-  constructor(status, text) {
-    super(text);
-    this.status = status;
+  constructor(status, { error, late }) {
+    super(error);
+    Object.assign(this, { status, late });
   }
 }
 
@@ -29,7 +29,7 @@ export async function call(path, method = "GET", body = undefined) {
     });
     const answer = await response.json();
     showOffline(false);
-    if (!response.ok) throw new Refused(response.status, answer.error);
+    if (!response.ok) throw new Refused(response.status, answer);
     return answer;
   } catch (error) {
     if (!(error instanceof Refused)) showOffline(true);
@@ -86,12 +86,13 @@ export class Line {
     return !this.closed && this.socket.readyState !== WebSocket.OPEN;
   }
 
-  async poll() {
+  // A change that only this player may know of leaves the version as it is, so an action asks for `all`.
+  async poll(all = false) {
     clearTimeout(this.polling);
     if (!this.needsPolling) return;
     const ticket = ++this.polls;
     try {
-      const message = await call(`rooms/${this.room}/screen?version=${this.version}`);
+      const message = await call(`rooms/${this.room}/screen?version=${all ? "" : this.version}`);
       if (this.needsPolling && ticket === this.polls) this.take(message);
     } catch (error) {
       if (isFinal(error) && !this.closed) return this.onRefused(error);

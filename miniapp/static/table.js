@@ -43,7 +43,6 @@ function decorate() {
   const { classList, dataset } = document.body;
   const seated = Number.isInteger(state.seat);
   Object.assign(dataset, { status: state.status, version: state.version });
-  classList.toggle("seated", seated);
   classList.toggle("host", seated && state.seat === state.host);
   const prompt = $("[data-prompt]");
   const offered = JSON.parse(prompt?.dataset.seats ?? "[]");
@@ -64,7 +63,6 @@ function decorate() {
     if (button.disabled) button.removeAttribute("aria-pressed");
     else button.setAttribute("aria-pressed", picks.includes(seat));
   }
-  for (const alert of all("[data-about]")) alert.hidden = Number(alert.dataset.about) === state.seat;
   if ($("[data-confirm]")) $("[data-confirm]").disabled = picks.length !== Number(prompt.dataset.pick);
   if ($("#picked")) $("#picked").textContent = picks.length;
   showRole(!$("#secret").hidden && Boolean($("[data-peek]")));
@@ -106,8 +104,8 @@ export async function answer(choice = picks) {
     noted = prompt;
     decorate();
   } catch (error) {
-    // A repeat of a move that did arrive is stale, and the screen is about to show as much.
-    if (error.status !== 409) toast(error.message);
+    // A repeat of a move that did arrive is stale too, and the screen is about to show as much.
+    if (error.status !== 409 || error.late) toast(error.message);
   }
   await settled;
   dock.removeAttribute("aria-disabled");

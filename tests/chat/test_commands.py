@@ -1,16 +1,18 @@
 import json
+import re
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.club import FIVE, NAMES
-from tests.support.hall import Hall
+from tests.support.hall import Hall, user_of
 from tests.support.table import tables
 from tgbot.chat.render import menus
 from tgbot.game import Record, mix, replay
-from tgbot.rooms import Person, Setup
+from tgbot.rooms import Setup
 from tgbot.rooms import settings as host_settings
+from tgbot.rooms.rules.lobby import SetRules
 
 
 def privately(hall, person, text):
@@ -47,11 +49,11 @@ def test_someone_writing_as_a_channel_gets_a_button_that_knows_them(hall, disgui
     assert "1. Ada (host)" in party.board.text
 
 
-def test_a_new_name_shows_once_its_owner_acts_but_never_with_a_card(hall):
-    party = hall.party().start().propose(0, 1).everyone("approve")
-    party.people[1].rename("Benedict")
-    assert party.everyone("success").table.names[1] == "Ben"
-    assert "Benedict proposes" in party.propose().text
+def test_players_who_swap_names_in_mid_game_keep_those_of_the_deal(hall):
+    party = hall.party().start()
+    party.people[0].rename("Ben"), party.people[1].rename("Ada")
+    assert "Ada proposes Ada, Cleo" in party.propose(0, 2).everyone("reject").text
+    assert party.table.names[:2] == ("Ada", "Ben")
 
 
 def test_one_person_plays_in_two_groups_at_once(hall):
@@ -113,7 +115,7 @@ def test_the_ending_offers_the_debrief_the_record_and_a_rematch(hall):
 def test_newgame_in_private_gives_a_link_and_a_qr_code(hall):
     person = hall.telegram.person("Ada")
     invitation = privately(hall, person, "/newgame")
-    [room] = hall.rooms.people.open_rooms(person.id)
+    [room] = hall.rooms.open_for(user_of(person).id)
     assert invitation.text.endswith(f"https://t.me/sandbox_bot?start={room.id}")
     assert invitation.file.content.startswith(b"\x89PNG")
 
@@ -124,7 +126,7 @@ def test_without_a_public_address_practice_is_played_by_buttons_in_private(tmp_p
     party.chat = party.people[0].private
     assert "has no Mini App" in party.say(0, "/newgame").chat.last.text
     party.say(0, "/practice 6")
-    party.id = hall.rooms.people.open_rooms(party.people[0].id)[0].id
+    party.id = hall.rooms.open_for(user_of(party.people[0]).id)[0].id
     assert (party.play_out().table.status, len(party.table.seats)) == ("finished", 6)
     assert not any(button.url or button.web_app for message in party.chat.shown for button in message.buttons)
     hall.close()
@@ -138,7 +140,8 @@ def test_forgetme_asks_first_and_waits_for_a_running_game(hall):
     assert "Ada" in party.play_out().say(1, "/top").group.last.text
     hall.tap(ada, question, "Erase")
     assert "Ada" not in party.say(1, "/top").group.last.text
-    assert not any(str(ada.id) in f"{path} {path.read_text()}" for path in hall.folder.rglob("*.json"))
+    stored = "".join(path.name + path.read_text() for path in hall.folder.rglob("*.json"))
+    assert (str(ada.id) in stored, user_of(ada).id in stored) == (False, False)
 
 
 def test_every_command_in_the_menus_is_answered(hall):
@@ -171,7 +174,7 @@ def test_two_deals_give_the_group_the_same_messages_until_the_end(tmp_path_facto
     for roles in (mix(rules, players), mix(rules, players)[::-1]):
         hall = Hall(tmp_path_factory.mktemp("hall"), seed)
         party = hall.party(players).open()
-        hall.rooms.set_rules(party.id, Person(party.people[0].id, "Ada"), rules)
+        hall.service.do(party.id, user_of(party.people[0]), SetRules(rules))
         party.start(roles)
         assert host_settings.current(party.table.setup) | {"seating": "random"} == host_settings.current(
             Setup(rules)
@@ -209,7 +212,7 @@ def test_a_substitute_is_not_given_the_past_of_the_seat(hall):
 
 def test_a_host_who_opens_the_settings_has_answered_and_namesakes_are_told_apart(hall):
     party = hall.party(["Sam", "Sam"]).open().say(1, "/host")
-    assert "Sam #2 becomes host unless Sam #1" in party.text
+    assert re.search("Sam #2 asks to be host.* if Sam #1 does nothing", party.text)
     party.say(0, "/settings")
     hall.wait(100)
     assert party.table.host == 0
@@ -234,7 +237,7 @@ def test_an_update_from_a_chat_that_is_neither_a_group_nor_a_person_is_ignored(h
     [update] = hall.telegram.drain()
     update["message"]["chat"]["id"] = 0
     hall.deliver([update])
-    assert hall.rooms.groups.key_of(0) is None
+    assert hall.service.groups.key_of(0) is None
 
 
 def test_namesakes_learn_which_of_them_is_which(hall):
@@ -260,14 +263,14 @@ def test_talk_in_other_topics_does_not_bury_a_board(hall):
 def test_a_button_takes_you_off_the_list_for_the_next_game(hall):
     party = hall.party().say(1, "/nextgame")
     party.tap(1, "Take me off")
-    assert hall.rooms.groups.of_chat(party.group.id).to_call == ()
+    assert hall.service.groups.of(party.group.id).to_call == ()
 
 
 @pytest.mark.parametrize(("typed", "seats"), [("۸", 8), ("٨", 8), ("10 players", 10), ("5.5", 0), ("100", 0)])
 def test_a_practice_games_size_as_people_type_it(hall, typed, seats):
     ada = hall.telegram.person("Ada")
     hall.say(ada, ada.private, f"/practice {typed}")
-    assert sum(len(room.table.seats) for room in hall.rooms.people.open_rooms(ada.id)) == seats
+    assert sum(len(room.table.seats) for room in hall.rooms.open_for(user_of(ada).id)) == seats
 
 
 def test_a_practice_game_does_not_hold_up_being_forgotten(hall):
@@ -279,10 +282,10 @@ def test_a_practice_game_does_not_hold_up_being_forgotten(hall):
     hall.wait()
     assert zed.private.last.text.startswith("Done.")
     stored = "".join(path.name + path.read_text() for path in hall.folder.rglob("*.json"))
-    assert ("Zedekiah" in stored, str(zed.id) in stored, hall.rooms.unsettled) == (False, False, 0)
+    assert ("Zedekiah" in stored, str(zed.id) in stored, hall.scheduler.unsettled) == (False, False, 0)
 
 
 def test_a_groups_first_game_is_in_the_language_that_its_host_chose(hall):
     party = hall.party()
     hall.say(party.people[0], party.people[0].private, "/language ru")
-    assert hall.rooms.groups.of_chat(party.say(0, "/newgame").group.id).language == "ru"
+    assert hall.service.groups.of(party.say(0, "/newgame").group.id).language == "ru"

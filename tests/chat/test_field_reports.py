@@ -1,13 +1,13 @@
 """What went wrong for players of similar bots, one test each.
 
 Three are met on the page too, and one needs the real clock's wiring: see `tests/miniapp` for 14, 15, 19, 20
-and 22, and `tests/rooms/test_absence.py` for 7.
+and 22, and `tests/rooms/test_clock.py` for 7.
 """
 
 import asyncio
 
 from tests.support.club import FIVE, NAMES
-from tgbot.rooms.deadlines import DAY, HOUR, MINUTE
+from tgbot.rooms.rules.clock import DAY, HOUR, MINUTE
 
 SEVEN = ("merlin", "percival", "servant", "servant", "assassin", "morgana", "oberon")
 
@@ -30,8 +30,12 @@ def test_01_the_board_names_who_is_awaited_and_later_mentions_them_once(hall):
 def test_02_a_person_or_the_computer_takes_the_seat_of_someone_who_walked_away(hall):
     party = hall.party(6).start(FIVE, players=5).propose().everyone("approve", without=[3, 4])
     hall.wait(5 * MINUTE)
+    for who in (1, 2, 0):
+        party.tap(who, "Move on")
+    hall.wait()
+    party.everyone("success")
+    hall.wait(6 * MINUTE)
     party.tap(5, "Take seat: Dev")
-    party.tap(0, "Computer for: Eli")
     assert "Assassin" in party.tap(5, "My role").text
     assert party.tap(3, "My role").text == "You don't have a seat in this game."
     assert party.play_out().table.status == "finished"
@@ -113,8 +117,12 @@ def test_10_a_button_from_an_earlier_round_or_game_says_it_has_expired(hall):
 def test_11_the_lady_answers_once_however_often_she_is_tapped(hall):
     party = hall.party(7).start(SEVEN, lady="on").quest().quest()
     board = party.board
-    assert party.tap(6, "Eli", board).text == "The Lady says Eli is Evil."
-    assert "expired" in party.tap(6, "Ada", board).text
+    assert (party.tap(6, "Eli", board).text, party.waiting.kind) == (
+        "Picked 1 of 1: Eli\nNow tap “Confirm”.",
+        "lady",
+    )
+    assert party.tap(6, "Confirm", board).text == "The Lady says Eli is Evil."
+    assert "expired" in party.tap(6, "Confirm", board).text
     hall.wait()
     assert party.tap(6, "What I learned").text == "The Lady says Eli is Evil."
 

@@ -1,9 +1,12 @@
-"""Who counts as being here, and what the group is told while the computer stands in."""
+"""Time and absence, as a group sees them."""
 
 import pytest
 
 from tests.support.club import FIVE
-from tgbot.rooms.deadlines import DAY, HOUR, MINUTE
+from tests.support.hall import Party, user_of
+from tgbot.devtools.sandbox import Fault
+from tgbot.rooms import log
+from tgbot.rooms.rules.clock import DAY, HOUR, MINUTE
 from tgbot.storage import Unavailable
 
 SPECTATOR = 5
@@ -14,118 +17,149 @@ def party(hall):
     return hall.party(6)
 
 
-def wait_until(party, seconds):
-    """Until the open prompt is that old."""
-    party.hall.wait(seconds - party.hall.rooms.get(party.id).waiting_for(party.hall.clock.now))
-
-
 def overall(party, who):
-    return party.hall.rooms.statistics.overall(party.people[who].id)
+    return party.hall.service.players.profile(user_of(party.people[who]).id).tally
 
 
-def test_one_person_among_computers_cannot_hold_the_group_by_walking_away_from_a_card(hall, party):
-    party.open(1).tap(0, "Fill")
-    party.start(FIVE).propose(0, 1).everyone("approve")
-    hall.wait(9 * MINUTE)
-    party.tap(SPECTATOR, "Move on")
-    assert party.table.board.track[0].success is not None
+def posted(party):
+    return [message for message in party.group.shown if not message.edited]
 
 
-def test_when_every_player_has_gone_a_spectator_can_start_the_day_that_forces_a_card(hall, party):
-    step = party.start(FIVE, players=5).propose(0, 1).everyone("approve").waiting.id
-    hall.wait(9 * MINUTE)
-    assert party.tap(SPECTATOR, "Move on").text == "If no player shows up, the game moves on in a day."
-    hall.wait(DAY - 1)
-    assert (party.waiting.id, party.table.force.votes) == (step, 0)
-    hall.wait(1)
-    assert party.waiting.id != step
+@pytest.mark.parametrize("trouble", ["down", "flood", "muted"])
+def test_nothing_times_out_while_telegram_is_failing(hall, party, trouble):
+    party.start(FIVE, players=5, timer="60")
+    if trouble == "flood":
+        hall.telegram.fail(Fault.FLOOD, chat=party.group, retry_after=HOUR)
+    else:
+        (hall.telegram.go_down if trouble == "down" else party.group.mute_bot)()
+    hall.wait(HOUR - MINUTE)
+    assert (party.waiting.id, party.in_app.absent) == ("q1.p1.team", {})
+    hall.telegram.recover()
+    party.group.unmute_bot()
+    hall.wait(6 * MINUTE)
+    assert party.text.index("Time is running out") < party.text.index("Time is up")
 
 
-@pytest.mark.parametrize("seconds", [3 * MINUTE + 55, 4 * MINUTE + 5])
-@pytest.mark.parametrize("sign", ["Ben", "My role", "Propose", "/status"])
-def test_a_leader_who_shows_any_sign_of_life_after_the_reminder_keeps_the_seat(hall, party, sign, seconds):
-    wait_until(party.start(FIVE, players=5), seconds)
-    party.say(0, sign) if sign.startswith("/") else party.tap(0, sign)
-    hall.wait(MINUTE)
-    assert party.table.seats[0].absent is None
+def test_with_twelve_games_in_a_forum_nobody_times_out_before_their_board_has_had_its_minute(hall):
+    forum = hall.party(kind="forum")
+    games = [Party(hall, forum.people, forum.group, forum.group.topic(f"T{n}")) for n in range(12)]
+    for game in games:
+        game.id = hall.service.opening.lobby(forum.group.id, game.chat.id, user_of(forum.people[0]), "en").id
+        for who in range(1, 5):
+            game.in_app.act(who, "join")
+        game.in_app.act(0, "set", "timer=60").act(0, "set", "seating=arranged").act(0, "start")
+        game.in_app.propose().vote(without=[2])
+    shown, timed_out = {}, {}
+    for second in range(400):
+        hall.wait(1)
+        for game in games:
+            if game.chat.bot_messages:
+                shown.setdefault(game, second)
+            if game.in_app.absent:
+                timed_out.setdefault(game, second)
+    assert max(shown.values()) > 20
+    # Both times are read to the second.
+    assert min(timed_out[game] - shown[game] for game in games) >= 59
 
 
-def test_a_vote_that_the_computer_got_to_first_still_takes_the_seat_back(hall, party):
-    party.start(FIVE, players=5, timer="300").propose(0, 1).everyone("approve", without=[2])
-    hall.wait(300)
-    party.everyone("success").propose()
-    assert (
-        party.answer(2, "reject").text
-        == "That came too late: the computer was playing for you. The seat is yours again."
-    )
-    assert not party.table.seats[2].autopilot
+def test_seven_who_argue_over_a_team_are_all_warned_and_the_game_pauses(hall):
+    party = hall.party(7).start(timer="60").propose()
+    hall.wait(DAY)
+    warnings = [message for message in posted(party) if "Time is running out" in message.text]
+    assert [len(message.mentions) for message in warnings] == [5, 2]
+    assert ("The game is paused." in party.board.text, party.waiting.id) == (True, "q1.p1.vote")
+    party.tap(3, "Resume")
+    assert party.everyone("approve").waiting.kind == "card"
 
 
-def test_a_seat_that_was_given_up_comes_back_only_on_purpose(party):
-    party.start(FIVE, players=5).say(2, "/leave").say(2, "/status").tap(2, "My role")
-    assert party.table.seats[2].absent == "resigned"
-    assert party.say(2, "/join").table.seats[2].absent is None
+def test_pause_and_resume_by_command(hall, party):
+    party.start(FIVE, players=5, timer="60").say(1, "/pause")
+    hall.wait(HOUR)
+    assert ("Ben paused the game." in party.text, party.waiting.kind) == (True, "team")
+    assert "paused already" in party.say(2, "/pause").group.last.text
+    assert "The game goes on." in party.say(2, "/resume").board.text
 
 
-def test_a_host_whose_tap_is_refused_has_still_answered(hall, party):
-    party.open(3).say(1, "/host")
-    assert party.tap(0, "Start", party.group.find(button="Start")).alert
-    hall.wait(120)
-    assert party.table.host == 0
-
-
-def test_an_away_players_vote_to_cancel_is_not_signed(hall, party):
-    party.start(FIVE, players=5).propose(0, 1).everyone("approve", without=[3])
-    hall.wait(5 * MINUTE)
-    before = party.say(0, "/cancel").table
-    party.tap(3, "Cancel the game")
-    assert (party.table.cancel.votes, party.table.cancel.needed) == (2, before.cancel.needed)
-    assert party.table.seats == before.seats
-    assert before.seats[3].absent == "silent"
-
-
-def test_an_away_players_card_neither_shows_nor_undoes_their_leaving(hall, party):
-    party.start(FIVE, players=5).propose(0, 1).everyone("approve", without=[1])
-    hall.wait(9 * MINUTE)
-    for who in (0, 2, 3):
-        party.tap(who, "Move on")
+def test_a_vote_by_the_computer_is_marked_and_its_owner_is_told(hall, party):
+    board = party.start(FIVE, players=5, timer="300").propose(0, 1).board
+    party.everyone("approve", without=[2])
+    hall.wait(310)
+    assert "The computer voted in place of: Cleo" in party.text
+    assert "the computer was playing for you" in party.tap(2, "Reject", board).text
     hall.wait()
-    for _ in range(2):
-        party.answer(1, "success")
-    assert party.table.seats[1].absent == "silent"
-    assert not party.tap(0, "Computer for").alert
-    party.say(1, "/leave").answer(0, "success")
-    assert party.table.seats[1].absent == "resigned"
+    assert "Back at the table: Cleo" in party.everyone("success").text
+
+
+def test_a_leaver_is_shown_no_secret_and_is_spoken_for_as_the_computer(party):
+    party.start(FIVE, players=5, lady="on").say(0, "/leave")
+    assert {party.tap(0, label).text for label in ("My role", "What I learned")} == {
+        "You don't have a seat in this game."
+    }
+    assert "Ada (by the computer) proposes" in party.text
+    assert "The computer, for Ada: “" in party.text
+    assert "Merlin" in party.say(0, "/join").tap(0, "My role").text
+
+
+def test_a_vote_is_taken_back_by_its_button(hall, party):
+    party.start(FIVE, players=5).propose().answer(1, "reject")
+    assert party.tap(1, "Take my vote back").text == "Your vote is open again."
+    assert "5 for, 0 against" in party.everyone("approve").text
+
+
+def test_a_host_whose_tap_is_refused_has_still_answered_and_the_polls_end_is_announced(hall, party):
+    party.open(3).say(1, "/host")
+    assert party.tap(0, "Start").alert
+    hall.wait(120)
+    assert (party.table.host, "the host stays" in party.text, "Votes to" in party.text) == (0, True, False)
+
+
+def test_the_last_word_on_the_host_is_true(hall, party):
+    party.open(3)
+    for who in (1, 0, 1):
+        party.say(who, "/host")
+        hall.wait(100)
+    assert [line for line in party.text.splitlines() if "host now" in line] == [
+        f"{name} is the host now." for name in ("Ben", "Ada", "Ben")
+    ]
+
+
+def test_no_tap_is_told_of_a_vote_that_it_did_not_cast(hall, party):
+    party.open(5)
+    assert party.tap(0, "Ask to be host").text == "You are the host already."
+    party.start(FIVE).say(0, "/cancel")
+    assert party.tap(1, "Play on").text == "You are not counted in this vote."
+
+
+def test_an_admin_moves_the_game_on_alone(hall, party):
+    party.open(1).tap(0, "Fill")
+    party.start(FIVE).group.promote(party.people[SPECTATOR])
+    hall.wait(4 * MINUTE)
+    party.tap(SPECTATOR, "Move on")
+    assert party.waiting.kind == "vote"
+
+
+def test_going_to_and_fro_makes_one_message_of_each_kind_and_loses_no_news(hall, party):
+    party.start(FIVE, players=5)
+    before = len(posted(party))
+    for _ in range(4):
+        for action in ("leave", "come_back", "pause", "resume"):
+            party.in_app.act(2 if action in ("leave", "come_back") else 3, action)
+            hall.wait(10)
+    assert len(posted(party)) - before == 3
+    assert [party.text.count(news) for news in ("gave up", "Back at", "paused the", "goes on")] == [4] * 4
 
 
 def test_a_substitute_starts_without_the_last_leaders_picks(hall, party):
     party.start(FIVE, players=5).tap(0, "Dev")
-    hall.wait(5 * MINUTE)
-    party.tap(SPECTATOR, "Take seat")
+    party.say(1, "/pause").say(0, "/leave").tap(SPECTATOR, "Take seat")
     assert party.tap(SPECTATOR, "Ben").text == "Picked 1 of 2: Ben"
 
 
 def test_the_group_is_told_of_a_timer_that_is_turned_on_in_mid_game(party):
     party.start(FIVE, players=5).configure(timer="300")
-    # As news with the first step that it times, and from then on only in the state of play.
+    # It is news with the first step that it times, and from then on only part of the state of play.
     assert party.propose().board.text.count("Time for a move: 5 minutes") == 2
     assert party.everyone("approve").board.text.count("Time for a move: 5 minutes") == 1
-
-
-def test_nobody_times_out_or_stays_marked_while_the_bot_cannot_write(hall, party):
-    party.start(FIVE, players=5, timer="60").propose(0, 1).group.mute_bot()
-    step = party.everyone("reject").waiting.id
-    hall.wait(30 * MINUTE)
-    party.group.unmute_bot()
-    hall.wait(90)
-    assert (party.waiting.id, [seat for seat in party.table.seats if seat.absent]) == (step, [])
-    hall.wait(40)
-    assert party.waiting.id != step
-
-
-def test_a_stand_ins_words_are_not_put_in_the_owners_mouth(party):
-    party.start(FIVE, players=5).say(0, "/leave")
-    assert "The computer, for Ada: “" in party.text
 
 
 def test_what_the_computer_played_is_not_in_anyones_statistics(hall, party):
@@ -143,73 +177,14 @@ def test_what_the_computer_played_is_not_in_anyones_statistics(hall, party):
     assert (overall(party, 3).games.played, overall(party, 3).accuracy.played) == (1, 0)
 
 
-def test_a_player_who_shows_up_stops_a_spectators_clock(hall, party):
-    step = party.start(FIVE, players=5).propose(0, 1).everyone("approve").waiting.id
-    hall.wait(9 * MINUTE)
-    party.tap(SPECTATOR, "Move on")
-    party.tap(4, "My role")
-    hall.wait(2 * DAY)
-    assert party.waiting.id == step
-
-
-def test_a_leader_who_times_out_while_picking_is_not_open_to_spectators(hall, party):
-    wait_until(party.start(FIVE, players=5, timer="300"), 10 * MINUTE - 5)
-    party.tap(0, "Ben")
-    hall.wait(10)
-    assert (party.table.seats[0].autopilot, party.table.seats[0].absent) == (True, None)
-
-
-def test_muting_the_bot_marks_nobody_with_time_on_the_clock(hall, party):
-    party.start(FIVE, players=5, timer="86400").group.mute_bot()
-    hall.wait(23 * HOUR)
-    assert (party.table.seats[0].absent, party.table.force) == (None, None)
-
-
 def test_muting_and_unmuting_the_bot_does_not_hold_off_a_vote_to_move_on(hall, party):
     party.start(FIVE, players=5)
-    hall.wait(9 * MINUTE)
+    hall.wait(4 * MINUTE)
     party.tap(1, "Move on")
     for change in (party.group.mute_bot, party.group.unmute_bot):
         change()
         hall.wait(1)
-    assert party.table.force.votes == 1
-
-
-@pytest.mark.parametrize("voted", [True, False])
-def test_the_count_to_cancel_does_not_show_how_someone_stood_as_they_go_and_return(hall, party, voted):
-    party.start(FIVE, players=5).propose(0, 1).everyone("approve", without=[3]).say(0, "/cancel")
-    if voted:
-        party.tap(3, "Cancel the game")
-    hall.wait(70 * MINUTE)
-    assert party.table.cancel.votes == 0
-    party.say(0, "/cancel").say(1, "/cancel")
-    assert party.tap(3, "Cancel the game").alert
-    assert party.table.seats[3].absent == "silent"
-    party.tap(3, "My role")
-    assert (party.table.status, party.table.cancel.votes) == ("playing", 2)
-
-
-def test_a_card_that_is_in_changes_no_reply_and_nothing_public_but_the_count(hall):
-    seen = []
-    for holder in (0, 1):
-        party = hall.party(6).start(FIVE, players=5).propose(0, 1).everyone("approve", without=[1])
-        hall.wait(9 * MINUTE)
-        for who in (0, 2, 3):
-            party.tap(who, "Move on")
-        party.say(4, "/host").answer(holder, "success")
-        before = (
-            party.table.wants_to_host,
-            party.table.seats[1].absent,
-            party.tap(SPECTATOR, "Take seat").text,
-        )
-        seen.append((*before, party.say(1, "/status").table.seats[1].absent))
-    assert seen == [(4, "silent", "That seat is on the quest. Try again once the cards are in.", None)] * 2
-
-
-def test_a_host_who_plays_a_card_has_answered(hall, party):
-    party.start(FIVE, players=5).propose(0, 1).everyone("approve").say(4, "/host").answer(0, "success")
-    hall.wait(2 * MINUTE)
-    assert (party.table.host, party.table.wants_to_host) == (0, None)
+    assert (party.table.polls["move_on"].votes, party.in_app.entries(log.PollLapsed)) == (1, [])
 
 
 def test_a_seat_that_someone_else_has_played_gives_no_win(hall, party):

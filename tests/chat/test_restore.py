@@ -3,8 +3,8 @@
 import pytest
 
 from tests.support.club import FIVE
-from tgbot.rooms.restoring import announce_restore
-from tgbot.storage.backup.transfer import backup, restore
+from tgbot.server.restoring import restore_games
+from tgbot.storage.backup.transfer import backup
 
 TOLD = "restored from a backup"
 
@@ -18,7 +18,7 @@ def saved(hall, tmp_path_factory):
         backup(hall.folder, None, file)
 
         def put_back():
-            restore(hall.folder, None, file, replace=True, revise=announce_restore)
+            restore_games(hall.folder, None, file, replace=True)
             hall.wait(30)
 
         return put_back

@@ -2,17 +2,12 @@ import asyncio
 
 import pytest
 
-from tests.support.club import FIVE, PEOPLE, Seated
-from tests.support.hall import Party
+from tests.support.club import FIVE, PEOPLE
+from tests.support.hall import Party, user_of
 from tgbot.devtools.sandbox import Fault
-from tgbot.rooms import Person
-from tgbot.rooms.deadlines import DAY, HOUR, MINUTE
+from tgbot.rooms.actions import command_for
+from tgbot.rooms.rules.clock import DAY, HOUR, MINUTE
 from tgbot.storage import Unavailable
-
-
-def in_the_app(party):
-    """The same game, played past the chat."""
-    return Seated(party.hall, party.id, [Person(person.id, person.name) for person in party.people])
 
 
 def results(party):
@@ -20,7 +15,7 @@ def results(party):
 
 
 def two_quests(party):
-    in_the_app(party).quest().quest(2, 3, 4, card="fail")
+    party.in_app.quest().quest(2, 3, 4, card="fail")
     return party
 
 
@@ -90,7 +85,7 @@ def test_news_is_not_repeated_while_storage_cannot_record_it(hall, monkeypatch):
         raise Unavailable("The disk is full.")
 
     with monkeypatch.context() as patch:
-        patch.setattr(hall.rooms, "change_post", refuse)
+        patch.setattr(hall.bot.deliveries, "change", refuse)
         hall.wait(2 * MINUTE)
     hall.wait(40)
     hall.restart()
@@ -157,9 +152,9 @@ def test_opening_and_cancelling_games_by_turns_does_not_flood(hall, dealt):
     party = hall.party()
     for command in ["/newgame", "/cancel"] * 60:
         hall.say(party.people[0], party.group, command)
-        if dealt and (room := hall.rooms.groups.room(party.group.id, None)):
+        if dealt and (room := hall.bot.deliveries.room_in(party.group.id, None)):
             for action in ("fill", "start"):
-                hall.rooms.act(room.id, Person(party.people[0].id, "Ada"), action)
+                hall.service.do(room.id, user_of(party.people[0]), command_for(action))
         hall.wait(2.5)
     hall.wait(HOUR)
     assert len(hall.telegram.calls("sendMessage")) <= 45
@@ -218,9 +213,9 @@ def test_without_the_bot_the_game_goes_on_in_the_app_and_the_chat_catches_up_lat
 def test_a_room_whose_chat_is_gone_leaves_memory_in_the_end(hall):
     party = hall.party().start()
     party.group.delete()
-    in_the_app(party).play_out()
+    party.in_app.play_out()
     hall.wait(15 * DAY)
-    assert (hall.rooms.unsettled, hall.bot.sender.next_at) == (0, None)
+    assert (hall.scheduler.unsettled, hall.bot.sender.next_at) == (0, None)
 
 
 def test_a_move_to_a_supergroup_is_followed_from_the_error_alone(hall):
@@ -242,9 +237,9 @@ def test_notes_go_to_those_who_asked_and_say_nothing_of_who_shoots(hall):
         hall.wait(20)
         return [sum("Your turn" in m.text for m in person.private.bot_messages) for person in party.people]
 
-    in_the_app(party).quest()
+    party.in_app.quest()
     assert notes() == [0, 1, 0, 0, 0]
-    in_the_app(party).quest().quest()
+    party.in_app.quest().quest()
     assert notes() == [0, 2, 0, 1, 0]
     hall.restart()
     assert notes() == [0, 2, 0, 1, 0]
@@ -254,8 +249,8 @@ def test_an_ending_reaches_the_group_when_the_bot_is_back_even_after_a_rematch(h
     party = hall.party().start()
     party.group.kick_bot()
     hall.wait()
-    in_the_app(party).play_out()
-    hall.rooms.opening.rematch(party.id, Person(party.people[0].id, "Ada"))
+    party.in_app.play_out()
+    hall.service.opening.rematch(party.id, user_of(party.people[0]))
     hall.wait()
     party.group.add_bot()
     hall.wait(MINUTE)

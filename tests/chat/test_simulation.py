@@ -1,4 +1,4 @@
-"""Whole evenings with careless players and a Telegram that misbehaves, seeded and on simulated time."""
+"""Whole games with careless players and a Telegram that misbehaves, seeded and on simulated time."""
 
 import logging
 import re
@@ -6,14 +6,13 @@ from collections import Counter
 from contextlib import suppress
 
 from tests.support.club import NAMES
-from tests.support.hall import Hall
-from tgbot.chat.render.keyboard import chat_names
+from tests.support.hall import Hall, user_of
 from tgbot.devtools.sandbox import Fault
 from tgbot.game import Chose
 from tgbot.presenter import words
-from tgbot.presenter.story import tell
-from tgbot.rooms import Notice
-from tgbot.rooms.deadlines import DAY, HOUR
+from tgbot.presenter.news import tell
+from tgbot.rooms import log
+from tgbot.rooms.rules.clock import DAY, HOUR
 from tgbot.rooms.settings import SETTINGS
 
 AT_ONCE = 4
@@ -22,10 +21,10 @@ ROLES = "Merlin|Percival|Servant|Assassin|Morgana|Mordred|Oberon|Minion|Lancelot
 SECRET = re.compile(
     rf"({'|'.join(NAMES)})[^\w\n]+(Good |Evil |Loyal )?({ROLES})|Shown to you|Lady says|your flip|Picked \d"
 )
-HELPFUL = ("Computer for", "Take seat", "Move on")
+HELPFUL = ("Take seat", "Move on", "Resume", "Add a minute")
 
 
-class Evening:
+class Crowd:
     """One group and its habits."""
 
     def __init__(self, hall):
@@ -44,7 +43,7 @@ class Evening:
 
     @property
     def room(self):
-        rooms = self.hall.rooms.groups.rooms(self.party.group.id)
+        rooms = self.hall.service.groups.rooms(self.party.group.id)
         return self.hall.rooms.find(self.party.id) if self.party.id else next(iter(rooms), None)
 
     @property
@@ -71,7 +70,7 @@ class Evening:
                 self.say(person, "/status")
 
     def act(self, person, room, board):
-        rng, view = self.rng, room.view(person.id)
+        rng, view = self.rng, room.view(user_of(person).id)
         table = view.table
         if view.secret:
             self.seen[person.id].add(view.seat)
@@ -84,14 +83,14 @@ class Evening:
                 person.tap_data(board, f"set|{room.id}|{'roles' if table.problem else key}|{value}")
                 if rng.random() < 0.3:
                     self.tap(person, board, "Start" if len(table.seats) >= 5 else "Fill")
-        elif (prompt := view.prompt) and not table.seats[view.seat].autopilot:
+        elif (prompt := view.prompt) and not view.viewer.absent:
             offered = [
                 b
                 for b in board.buttons
                 for o in prompt.options
                 if (b.data or "").endswith(f"{prompt.id}|{o}")
             ]
-            drafted = {str(option) for option in room.draft(person.id)}
+            drafted = {str(option) for option in room.draft(user_of(person).id)}
             fresh = [button for button in offered if button.data.rpartition("|")[2] not in drafted]
             if prompt.kind == "vote" and rng.random() < 0.5:
                 fresh = fresh[:1]
@@ -155,22 +154,22 @@ class Evening:
             [message.text.replace("\u2060", "") for message in self.party.group.shown],
         )
         assert table.status == "finished" or table.closed
-        assert self.room.post is None
+        assert not self.room.in_chat
         assert [text for text in shown if SECRET.search(text.partition(" wins!")[0])] == []
         assert all(len(seats) <= 1 for seats in self.seen.values())
         for tap in self.taps:
             if re.match(rf"(Good|Evil): .*({ROLES})", tap.text or ""):
-                assert self.room.had_seat(tap.person.id)
+                assert self.room.viewer(user_of(tap.person).id).own_seat is not None
         if table.closed in ("host", "empty") and not shown:
             return
         # Names may have changed since, so results are matched by the words before any name.
         sent = "\n".join(message.text for message in self.party.group.shown if not message.edited)
         at = 0
-        for item in table.story:
-            if not isinstance(item, Chose | Notice) or getattr(item, "kind", "") in ("started", "closed"):
-                start = max(
-                    tell(words("en"), table, item, ["|"] * len(chat_names(table)))[0].split("|"), key=len
-                )
+        for number, entry in enumerate(table.log):
+            result = isinstance(entry, log.Played) and not isinstance(table.board.events[entry.event], Chose)
+            if result or isinstance(entry, log.Closed) or entry == log.Happened("started"):
+                headline = tell(words("en"), table, number, ["|"] * len(table.seats))[0]
+                start = max(headline.split("|"), key=len)
                 at = sent.index(start, at) + 1
 
 
@@ -198,13 +197,13 @@ def test_every_game_ends_with_all_its_results_told_and_no_secret(tmp_path, size,
     endings, errors = Counter(), set()
     for seed in range(size(12, 1000) // AT_ONCE):
         hall = Hall(tmp_path / str(seed), seed)
-        evenings = [Evening(hall) for _ in range(AT_ONCE)]
+        crowds = [Crowd(hall) for _ in range(AT_ONCE)]
         for _ in range(ROUNDS):
-            playing = [evening for evening in evenings if not evening.over]
+            playing = [crowd for crowd in crowds if not crowd.over]
             if not playing:
                 break
-            for evening in playing:
-                evening.step()
+            for crowd in playing:
+                crowd.step()
             misbehave(hall)
             hall.wait(hall.rng.choice([0.5, 3, 3, 10, 10, 60]))
             if hall.rng.random() < 0.005:
@@ -213,13 +212,13 @@ def test_every_game_ends_with_all_its_results_told_and_no_secret(tmp_path, size,
         hall.telegram.recover()
         for days in (0, 14):
             hall.wait(days * DAY)
-            for evening in evenings:
-                evening.restore()
-                evening.say(evening.party.people[0], "/help")
+            for crowd in crowds:
+                crowd.restore()
+                crowd.say(crowd.party.people[0], "/help")
             hall.wait(HOUR)
-        for evening in evenings:
-            evening.check()
-            endings[evening.room.table.closed or evening.room.table.board.outcome.ending] += 1
+        for crowd in crowds:
+            crowd.check()
+            endings[crowd.room.table.closed or crowd.room.table.board.outcome.ending] += 1
         assert hall.our_mistakes() == [], seed
         errors |= {call.error for call in hall.telegram.calls() if call.injected}
         hall.close()

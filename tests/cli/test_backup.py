@@ -12,7 +12,7 @@ def test_a_running_game_is_backed_up_put_back_and_moved_to_postgresql(
 ):
     server, file = site.serve(), tmp_path / "games.gz"
     game = site.game(server)
-    told = {"kind": "restored", "after": 0, "seats": [], "names": [], "value": "1"}
+    told = {"kind": "restored", "after": 0, "seats": [], "names": [], "value": ""}
     restored = [view | {"notices": [*view["notices"], told]} for view in views(server, game)]
     assert roundtable("backup", file, **server.settings).output.startswith("Saved ")
     assert stat.S_IMODE(file.stat().st_mode) == 0o600

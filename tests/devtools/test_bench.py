@@ -16,8 +16,7 @@ import pytest
 from click.testing import CliRunner
 
 from tests.support.postgres import sql
-from tgbot.chat.delivery import chat_queue as lane
-from tgbot.chat.delivery import rate_limits as budget
+from tgbot.chat.delivery import chat_queue, rate_limits
 from tgbot.devtools.bench import bench, chromium, command, processes
 from tgbot.devtools.bench.command import measure
 from tgbot.devtools.bench.figures import Figure, milliseconds
@@ -86,7 +85,7 @@ def test_the_reference_game_keeps_the_group_quiet(figures, size):
 
 
 def test_a_bot_that_ignored_the_limits_would_be_caught(tmp_path, monkeypatch):
-    monkeypatch.setattr(lane, "chat_budget", lambda chat: budget.Bucket(100, 100))
+    monkeypatch.setattr(chat_queue, "chat_limit", lambda chat: rate_limits.Bucket(100, 100))
     assert messages.play(Run(TINY, tmp_path, lambda done: None), "app", pace=0.5).floods > 0
 
 

@@ -1,7 +1,7 @@
 from contextlib import closing
 
 from tests.support.hall import Hall
-from tgbot.devtools.demo_players import Cast
+from tgbot.devtools.demo_players import DemoPlayers
 from tgbot.devtools.sandbox import Page
 
 
@@ -10,7 +10,7 @@ def test_everyone_joins_the_demos_lobby_even_those_whom_the_visitor_took_over(tm
         party = hall.party()
         party.people[2].autopilot = False
         party.say(0, "/newgame")
-        Cast(hall.rooms, Page(party.group, "Round Table")).act(0)
+        DemoPlayers(hall.service, Page(party.group, "Round Table")).act(0)
         hall.deliver(hall.telegram.drain())
-        [room] = hall.rooms.groups.rooms(party.group.id)
+        [room] = hall.service.groups.rooms(party.group.id)
         assert room.table.names == tuple(person.name for person in party.people)

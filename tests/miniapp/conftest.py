@@ -2,15 +2,8 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from tests.support.club import Club
 from tests.support.phone import Phone
 from tests.support.site import Site
-
-
-@pytest.fixture
-def club(tmp_path):
-    with closing(Club(tmp_path)) as club:
-        yield club
 
 
 @pytest.fixture

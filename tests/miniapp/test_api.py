@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 from miniapp import limits
 from tests.support.club import CHAT, PEOPLE
 from tgbot.game import Rules
-from tgbot.rooms import ACTIONS, TooMany
+from tgbot.rooms import TooMany
+from tgbot.rooms.actions import ACTIONS
+from tgbot.rooms.rules.lobby import SetRules
 from tgbot.storage.errors import Unavailable
 
 ROLES = ["merlin", "percival", "servant", "assassin", "morgana"]
@@ -39,7 +41,7 @@ def test_a_view_has_the_callers_seat_prompt_and_secret(club, site):
 def test_all_other_keys_are_the_same_for_everyone_and_hold_no_user_id(club, site):
     game = club.game(roles=ROLES).act(0, "set", "timer=3600").act(1, "ask_to_host").propose()
     club.wait(1900)
-    assert any(notice.people for notice in game.table.notices)
+    assert any(getattr(entry, "people", None) for entry in game.table.log)
     views = [site.get(person, f"rooms/{game.id}").json for person in PEOPLE[:6]]
     public = [{key: view[key] for key in view.keys() - {"seat", "prompt", "secret"}} for view in views]
     assert all(each == public[0] for each in public)
@@ -53,6 +55,7 @@ def test_all_other_keys_are_the_same_for_everyone_and_hold_no_user_id(club, site
         reply = site.get(BEN, path)
         assert reply.status_code == 200
         assert "70000000" not in reply.text
+        assert not any(person.id in reply.text for person in PEOPLE)
         assert str(-CHAT) not in reply.text
 
 
@@ -95,7 +98,7 @@ def test_each_refusal_has_its_status_and_changes_nothing(club, site):
 def test_malformed_bodies_are_refused_and_change_nothing(club, site):
     game, lobby = club.game(roles=ROLES), club.lobby()
     before = game.table, lobby.table
-    site.app.door.allowance.now = count().__next__
+    site.app.access.allowance.now = count().__next__
 
     def no_team(choice):
         return (
@@ -119,7 +122,7 @@ def test_malformed_bodies_are_refused_and_change_nothing(club, site):
         assert (game.table, lobby.table.setup) == (before[0], before[1].setup)
         reply = site.call(ADA, "PUT", f"rooms/{lobby.id}/rules", rules)
         assert reply.status_code == 200 or (reply.status_code, lobby.table.setup) == (422, before[1].setup)
-        club.rooms.set_rules(lobby.id, ADA, Rules())
+        club.service.do(lobby.id, ADA, SetRules(Rules()))
 
     malformed()
 
@@ -181,14 +184,14 @@ def test_a_storage_failure_is_a_503_and_the_move_can_be_repeated(club, site, mon
 
     game = club.game()
     with monkeypatch.context() as patch:
-        patch.setattr(club.rooms, "move", full_disk)
+        patch.setattr(club.rooms, "do", full_disk)
         reply = move(site, ADA, game, 0, 1)
     assert (reply.status_code, "try again" in reply.json["error"]) == (503, True)
     assert move(site, ADA, game, 0, 1).status_code == 200
 
 
 def test_one_users_flood_is_refused_for_a_while_and_touches_nobody_else(club, site):
-    allowance, room = site.app.door.allowance, f"rooms/{club.game().id}"
+    allowance, room = site.app.access.allowance, f"rooms/{club.game().id}"
     allowance.now = club.clock
     allowance.spend(ADA.id, limits.BURST - 2)
     assert site.get(ADA, room).status_code == 200
@@ -235,7 +238,7 @@ def test_a_groups_pages_are_for_its_players_and_members(club, site):
         return {site.get(person, path).status_code for path in paths}
 
     assert (statuses(ADA), statuses(STRANGER)) == ({200}, {403})
-    site.members.add((CHAT, STRANGER.id))
+    site.members.add((CHAT, STRANGER.identity.telegram))
     assert statuses(STRANGER) == {200}
     exported = site.get(ADA, f"{group}/records").text.splitlines()
     assert [json.loads(line)["id"] for line in exported] == [game.id for game in games]

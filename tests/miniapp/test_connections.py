@@ -10,8 +10,8 @@ from tests.support.browser import node_file
 from tests.support.club import PEOPLE
 from tests.support.phone import Phone
 from tests.support.site import Site
-from tgbot.rooms.restoring import announce_restore
-from tgbot.storage.backup.transfer import backup, restore
+from tgbot.server.restoring import restore_games
+from tgbot.storage.backup.transfer import backup
 
 ADA, BEN = PEOPLE[:2]
 HOST = (
@@ -130,7 +130,7 @@ def test_an_open_screen_follows_a_restore_back_in_time(club, phone, tmp_path):
     ada = phone(ADA, game)
     game.vote()
     expect(ada.page.locator(".option.fail")).to_be_visible()
-    restore(club.folder, None, tmp_path / "earlier.gz", replace=True, revise=announce_restore)
+    restore_games(club.folder, None, tmp_path / "earlier.gz", replace=True)
     expect(ada.page.locator("#news")).to_contain_text("restored from a backup")
     ada.answer("reject")
     assert game.waiting.awaited == (1, 2, 3, 4)

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.support.club import FIVE, PEOPLE
 from tgbot.game import Rejections
-from tgbot.rooms import Person
+from tgbot.players import telegram_user
 
 ADA, BEN, CLEO, DEV, ELI, FAY, GUS = PEOPLE[:7]
 
@@ -27,11 +27,11 @@ def test_a_late_tap_on_the_lobbys_leave_costs_no_seat(club, phone):
     room.act(0, "start")
     ben.page.mouse.up()
     expect(ben.page.locator("#toast")).to_contain_text("the game has started")
-    assert [seat.absent for seat in room.table.seats] == [None] * 5
+    assert room.absent == {}
 
 
 def test_a_double_tap_does_not_press_the_button_that_takes_its_place(club, phone):
-    room = club.rooms.opening.table(ADA, "en")
+    room = club.service.opening.table(ADA, "en")
     ben = phone(BEN, room, has_touch=True, before=lambda page: page.clock.install(time=0))
     ben.page.clock.pause_at(3600)
     ben.page.get_by_role("button", name="Join").tap()
@@ -80,7 +80,7 @@ def test_the_ending_shows_over_an_open_page_and_the_shot_says_to_talk_first(club
 
 def test_a_new_link_opens_in_the_tab_of_a_revoked_one(club, served, phone):
     def link():
-        secret = club.rooms.act(room.id, ADA, "share_screen").screen_secret(ADA.id)
+        secret = club.act(room.id, ADA, "share_screen").screen_secret(ADA.id)
         return f"{served.base}/screen#room={room.id}&key={secret}"
 
     room = club.lobby()
@@ -92,17 +92,17 @@ def test_a_new_link_opens_in_the_tab_of_a_revoked_one(club, served, phone):
 
 
 def test_revoking_in_a_rematch_closes_the_link_that_was_handed_out(club, site):
-    first = club.rooms.opening.table(ADA, "en").id
-    secret = club.rooms.act(first, ADA, "share_screen").screen_secret(ADA.id)
-    club.rooms.act(first, ADA, "cancel")
-    second = club.rooms.opening.rematch(first, ADA).id
+    first = club.service.opening.table(ADA, "en").id
+    secret = club.act(first, ADA, "share_screen").screen_secret(ADA.id)
+    club.act(first, ADA, "cancel")
+    second = club.service.opening.rematch(first, ADA).id
 
     def status():
         headers = {"Authorization": f"screen {secret}"}
         return site.client.get(f"/api/rooms/{first}/screen", headers=headers).status_code
 
     assert status() == 200
-    club.rooms.act(second, ADA, "revoke_screen")
+    club.act(second, ADA, "revoke_screen")
     assert status() == 403
 
 
@@ -135,6 +135,17 @@ def test_under_targeting_each_team_stands_under_its_own_quest(club, site):
     assert 0 < ledger.index(">Quest 4<") < ledger.index(">Quest 2<")
 
 
+def test_the_computers_vote_is_marked_wherever_it_is_shown(club, site):
+    game = club.game(timer=60).propose().vote("reject", without=[2])
+    club.wait(60)
+    shown, mark = screen(site, game), "Played by the computer"
+    assert "The computer voted in place of: Cleo" in shown["#news"]
+    assert [mark in marks for marks in shown["marks"]] == [False, False, True, False, False]
+    assert (mark in page(site, game, "history"), mark in page(site, game, "history?quest=1")) == (True, True)
+    assert site.get(ADA, f"rooms/{game.id}").json["by_computer"] == [{"event": 1, "seats": [2]}]
+    assert mark in page(site, game.act(2, "come_back").play_out(), "debrief?step=1")
+
+
 def test_a_name_in_a_line_of_news_stays_text(club, site):
-    game = club.game(people=(Person(1, "<b>x</b>"), *PEOPLE[1:])).act(0, "leave")
+    game = club.game(people=(telegram_user(1, "<b>x</b>"), *PEOPLE[1:])).act(0, "leave")
     assert "&lt;b&gt;x&lt;/b&gt; gave up" in screen(site, game)["#news"]

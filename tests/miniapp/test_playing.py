@@ -2,12 +2,12 @@
 
 import json
 import re
+from dataclasses import replace
 
 from playwright.sync_api import expect
 
 from tests.support.club import PEOPLE
 from tests.support.tour import EVERYTHING
-from tgbot.rooms import Person
 
 ROLES = ["merlin", "percival", "servant", "assassin", "morgana"]
 ADA, BEN, CLEO, DEV, ELI, FAY = PEOPLE[:6]
@@ -90,7 +90,7 @@ def test_a_table_game_from_the_invitation_to_the_rematch_with_a_shared_screen_an
     host.press("Go to the rematch")
     for each in (tv, host, guest):
         each.wait_status("lobby")
-    club.rooms.act(club.rooms.get(room_id).table.rematch, BEN, "revoke_screen")
+    club.act(club.rooms.get(room_id).table.rematch, BEN, "revoke_screen")
     expect(tv.page.locator("#refusal")).to_contain_text("switched off")
 
 
@@ -146,7 +146,7 @@ def test_a_whole_game_by_keyboard_then_its_debrief_and_record(club, phone):
 
 def test_reports_14_and_15_names_are_shown_as_typed_and_told_apart(club, phone):
     names = ["Sam", "Sam", "<b>_x_</b> & co", '"><img src=x>', "{name} {{ 7*7 }}"]
-    game = club.game(people=[Person(person.id, name) for person, name in zip(PEOPLE, names, strict=False)])
+    game = club.game(people=[replace(person, name=name) for person, name in zip(PEOPLE, names, strict=False)])
     game.propose(1, 2).vote("reject").propose(0, 3)
     page = phone(game.people[4], game).page
     shown = ["Sam #1", "Sam #2", *names[2:]]
@@ -214,23 +214,49 @@ def test_a_finger_shows_the_role_only_while_it_is_down(club, phone):
     assert page.is_hidden("#secret")
 
 
-def test_an_absent_seat_goes_to_the_computer_and_back_and_polls_are_counts(club, phone):
-    game = club.game().propose().vote(without=[1])
+def test_the_table_moves_on_the_late_player_comes_back_and_polls_are_counts(club, phone):
+    game = club.game().propose().vote("reject", without=[1])
     ada, ben = phone(ADA, game), phone(BEN, game)
-    club.wait(8 * 60)
-    ada.press("Move on")
-    expect(ben.page.locator("#alerts")).to_contain_text("missing answers: 1 of 3")
-    ada.press("Let the computer play")
-    expect(ben.page.locator('[data-seat="1"]')).to_contain_text("Autopilot")
+    club.wait(3 * 60)
+    ada.press("Move on without them")
+    expect(ben.page.locator("#alerts p")).to_have_text("Votes to move on: 1 of 3")
+    expect(ada.page.locator("#alerts p")).to_have_text("Votes to move on: 1 of 3 Your vote is counted.")
+    game.act(2, "force", game.waiting.id).act(3, "force", game.waiting.id)
+    expect(ben.page.locator('[data-seat="1"]')).to_contain_text("Away")
     ben.press("I'm back")
-    expect(ada.page.locator('[data-seat="1"]')).not_to_contain_text("Autopilot")
+    expect(ada.page.locator('[data-seat="1"]')).not_to_contain_text("Away")
     ben.press("Menu")
-    ben.press("Ask to take over as host")
-    ada.press("I'm still here")
-    expect(ben.page.locator("#alerts")).not_to_contain_text("becomes host")
-    game.act(0, "set", "timer=60").move(1, "approve").act(2, "cancel")
-    expect(ben.page.get_by_role("timer")).to_have_text(re.compile(r"1:00|0:\d\d"))
-    expect(ada.page.locator('[data-key="cancel"] p')).to_have_text("Votes to cancel the game: 1 of 3")
-    ada.press("Vote to cancel")
-    ben.press("Vote to cancel")
+    ben.press("Ask to be host")
+    with ada.page.expect_response("**/actions"):
+        ada.press("I'm the host, and I'm here")
+    club.wait(90)
+    expect(ben.page.locator("#news")).to_contain_text("the host stays")
+    game.act(2, "cancel")
+    ada.press("Cancel the game")
+    ben.press("Cancel the game")
     expect(ada.page.locator("#news")).to_have_text("A majority of the players chose to cancel the game.")
+
+
+def test_a_player_takes_a_vote_back_adds_a_minute_pauses_and_resumes(club, phone):
+    game = club.game(timer=60).propose()
+    ada = phone(ADA, game)
+    ada.answer("reject")
+    ada.press("Take my vote back")
+    ada.wait_prompt(game.waiting.id)
+    ada.press("Add a minute")
+    expect(ada.page.get_by_role("timer")).to_have_text(re.compile(r"2:00|1:\d\d"))
+    ada.press("Pause")
+    expect(ada.page.get_by_role("timer")).to_be_hidden()
+    ada.press("Resume")
+    expect(ada.page.get_by_role("timer")).to_be_visible()
+
+
+def test_a_tap_made_offline_that_the_computer_got_to_first_is_explained(club, phone):
+    game = club.game(timer=60).propose(0, 2).vote(without=[1])
+    ben = phone(BEN, game)
+    ben.context.set_offline(True)
+    ben.tap("reject")
+    club.wait(60)
+    ben.context.set_offline(False)
+    expect(ben.page.locator("#toast")).to_contain_text("the computer was playing for you")
+    expect(ben.page.locator("#news")).to_contain_text("The computer voted in place of: Ben")

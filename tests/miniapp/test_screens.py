@@ -1,22 +1,29 @@
 import gzip
 import json
 import re
+from contextlib import suppress
+from dataclasses import replace
 from random import Random
 
 import pytest
 
 from miniapp.screens import painter
 from miniapp.screens.painter import Painter
+from miniapp.screens.regions import Audience
 from tests.support.club import PEOPLE
 from tests.support.tour import EVERYTHING, LONG_NAMES
-from tgbot.game import Rules, mix
+from tgbot.game import Refusal, Rules, mix
 from tgbot.presenter import LANGUAGES, words
-from tgbot.rooms import Person
+from tgbot.rooms.rules.lobby import SetRules
 
 
 def screen(site, game, who, kept=None):
-    view = game.club.rooms.get(game.id).view(None if who is None else game.people[who].id)
-    return json.loads((kept or Painter(words("en"), site.links, shared=who is None)).whole(view, 0))
+    room, player = game.club.rooms.get(game.id), None if who is None else game.people[who].id
+    return json.loads((kept or new_painter(site, shared=who is None)).whole(room, player, 0))
+
+
+def new_painter(site, shared):
+    return Painter(Audience(words("en"), site.links, shared))
 
 
 def test_swapping_hidden_roles_changes_nothing_outside_the_role_panel(club, site):
@@ -24,9 +31,8 @@ def test_swapping_hidden_roles_changes_nothing_outside_the_role_panel(club, site
     deck = ["blank", "switch", "blank", "switch", "blank"]
     games = []
     for dealt in (roles, roles[::-1]):
-        # The same seed gives both games the same order of quest cards.
-        club.rng.getrandbits = lambda bits: 1 if bits == 52 else Random.getrandbits(club.rng, bits)
-        games.append(club.game(roles=dealt, **EVERYTHING | {"lancelots": "switch"}, deck=deck[:3]))
+        # The same salt gives both games the same order of quest cards.
+        games.append(club.game(roles=dealt, **EVERYTHING | {"lancelots": "switch"}, deck=deck[:3], salt=1))
     kinds = set()
     while True:
         waiting = games[0].waiting
@@ -48,11 +54,10 @@ def test_swapping_hidden_roles_changes_nothing_outside_the_role_panel(club, site
 
 @pytest.mark.parametrize("seed", range(2))
 def test_a_painter_that_remembers_shows_what_a_fresh_one_would(club, site, size, seed):
-    """Each region's stated inputs must cover all that its template reads."""
     rng = Random(seed)
-    game = club.lobby(6)
-    club.rooms.set_rules(game.id, PEOPLE[0], Rules(**EVERYTHING if seed else {}))
-    kept = {shared: Painter(words("en"), site.links, shared) for shared in (False, True)}
+    game = club.lobby(6).act(0, "set", "seating=arranged")
+    club.service.do(game.id, PEOPLE[0], SetRules(Rules(**EVERYTHING if seed else {})))
+    kept = {shared: new_painter(site, shared) for shared in (False, True)}
     compared = []
 
     def compare():
@@ -60,8 +65,8 @@ def test_a_painter_that_remembers_shows_what_a_fresh_one_would(club, site, size,
             assert screen(site, game, who, kept[who is None]) == screen(site, game, who)
         room = club.rooms.get(game.id)
         for user in (person.id for person in PEOPLE[:7]):
-            fresh = Painter(words("en"), site.links, shared=False)._paint_private(room.view(user))
-            assert kept[False].frames(room, user)[1] == fresh
+            fresh = new_painter(site, shared=False).frames(room, user)
+            assert kept[False].frames(room, user) == fresh
         compared.append(game.table.status)
 
     for action, value in (
@@ -72,26 +77,27 @@ def test_a_painter_that_remembers_shows_what_a_fresh_one_would(club, site, size,
     ):
         compare()
         game.act(0, action, value)
-    extras = ["leave", "come_back", "cancel", "carry_on"]
+    extras = ["leave", "come_back", "cancel", "carry_on", "more_time", "pause", "resume", "resume"]
     while game.table.status == "playing":
         compare()
         who = rng.randrange(6)
         if prompt := game.view(who).prompt:
             game.move(who, *rng.sample(prompt.options, prompt.pick))
         elif rng.random() < 0.2:
-            game.act(rng.randrange(2), rng.choice(extras))
+            with suppress(Refusal):
+                game.act(rng.randrange(2), rng.choice(extras))
         else:
-            club.wait(rng.choice([3, 3, 250]))
+            club.wait(rng.choice([3, 3, 25]))
         if len(compared) == size(60, 1000) and game.table.status == "playing":
-            game.act(0, "set", "timer=60")
+            game.act(game.table.host, "set", "timer=60")
     compare()
-    club.rooms.opening.rematch(game.id, PEOPLE[0], in_chat=True)
+    club.service.opening.rematch(game.id, PEOPLE[0], in_chat=True)
     compare()
     assert {"lobby", "playing"} < set(compared)
 
 
 def test_a_vote_renders_almost_nothing(club, site, monkeypatch):
-    game, kept = club.game(7).propose().move(0, "approve"), Painter(words("en"), site.links, False)
+    game, kept = club.game(7).propose().move(0, "approve"), new_painter(site, False)
     for who in range(7):
         screen(site, game, who, kept)
     monkeypatch.setattr(painter, "render", lambda *_, **__: pytest.fail("a template was rendered"))
@@ -101,7 +107,7 @@ def test_a_vote_renders_almost_nothing(club, site, monkeypatch):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_the_first_screen_is_within_30_kb(club, site, language):
-    people = [Person(person.id, name) for person, name in zip(PEOPLE, LONG_NAMES, strict=False)]
+    people = [replace(person, name=name) for person, name in zip(PEOPLE, LONG_NAMES, strict=False)]
     club.game(10, people=people, **EVERYTHING)
     headers = {
         "Accept-Encoding": "gzip",

@@ -17,7 +17,7 @@ def status(client, authorization):
 
 def test_every_reference_sign_in_gets_its_verdict(site):
     reference = json.loads(reference_file("telegram/initdata.json").read_text())
-    app = create_app(site.rooms, reference["token"], site.links, max, wall=lambda: reference["now"])
+    app = create_app(site.club.service, reference["token"], site.links, max, wall=lambda: reference["now"])
     client = app.flask.test_client()
     verdicts = {case["name"]: status(client, f"tma {case['init_data']}") for case in reference["cases"]}
     assert verdicts == {case["name"]: 200 if case["accept"] else 401 for case in reference["cases"]}

@@ -10,6 +10,7 @@ from websockets.sync.client import connect
 from miniapp import limits
 from miniapp.live import hub as live
 from tests.support.club import PEOPLE
+from tgbot.rooms.rules.moves import Draft
 
 ADA, BEN, CLEO, DEV, ELI, FAY = PEOPLE[:6]
 
@@ -64,19 +65,23 @@ def test_a_private_change_wakes_no_screen(club, dial):
     game = club.game()
     socket = dial(game, BEN)
     version = heard(socket)["version"]
-    club.rooms.draft(game.id, ADA, game.waiting.id, 1)
+    game.do(0, Draft(game.waiting.id, 1))
     game.propose()
     assert heard(socket)["version"] == version + 1
 
 
-def test_a_replaced_player_loses_their_secrets_at_once(club, dial):
-    game = club.game().act(1, "leave")
+def test_a_leaver_loses_their_secrets_at_once_even_while_the_table_may_not_know(club, dial):
+    game = club.game().propose(0, 2).vote()
     old, new = dial(game, BEN), dial(game, FAY)
-    secret = heard(old)["#secret"]
+    secret, version = heard(old)["#secret"], game.table.version
     assert (bool(secret), heard(new)["#secret"]) == (True, "")
-    game.act(FAY, "take_seat", 1)
-    lost, gained = heard(old), heard(new)
-    assert (lost["seat"], lost["#secret"], gained["seat"], gained["#secret"]) == (None, "", 1, secret)
+    game.act(1, "leave")
+    lost = heard(old)
+    assert (lost["seat"], lost["#secret"], lost["version"]) == (None, "", version)
+    game.move(0, "success")
+    assert heard(new)["version"] == version + 1
+    game.move(2, "success").act(FAY, "take_seat", 1)
+    assert next(told for told in iter(lambda: heard(new), None) if "#secret" in told)["#secret"] == secret
 
 
 def test_revoking_the_link_closes_a_shared_screen(club, dial):

@@ -4,10 +4,9 @@ from string import Formatter
 import pytest
 
 from scripts import texts
-from tests.chat.conftest import hall  # noqa: F401
 from tests.support import pseudo
 from tests.support.club import Seated
-from tests.support.hall import Party
+from tests.support.hall import Party, user_of
 from tests.support.pseudo import pseudo_language, untranslated  # noqa: F401
 from tgbot.chat.render import menus, popups
 from tgbot.chat.render.markup import length
@@ -15,7 +14,6 @@ from tgbot.game import Learned
 from tgbot.presenter import LANGUAGES, language_of, words
 from tgbot.presenter.roles import role_name
 from tgbot.presenter.settings import explanation, setting_line
-from tgbot.rooms import Person
 from tgbot.rooms.settings import SETTINGS
 
 TRANSLATED = sorted(LANGUAGES.keys() - {"en"})
@@ -59,7 +57,7 @@ def test_menus_refusals_and_settings_fit_their_limits(language):
     ]
     for source, message in pseudo.extracted().items():
         if any(
-            path.startswith(("tgbot/game", "tgbot/rooms", "tgbot/chat/inbound/taps"))
+            path.startswith(("tgbot/game", "tgbot/rooms", "tgbot/clubs", "tgbot/chat/inbound/taps"))
             for path, _ in message.locations
         ):
             in_popups.append(w.t(source, **{name: 10 for name, _, _ in placeholders(source)}))
@@ -67,8 +65,8 @@ def test_menus_refusals_and_settings_fit_their_limits(language):
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_the_fullest_messages_fit_with_ten_long_names(hall, language):  # noqa: F811
-    """All the news piles up behind an outage, with everyone awaited and away. The fixture checks for 400s."""
+def test_the_fullest_messages_fit_with_ten_long_names(hall, language):
+    """All the news piles up behind an outage, with polls open. The fixture checks for 400s."""
     party, w = (
         hall.party(["م" * 64] * 10)
         .open()
@@ -76,12 +74,12 @@ def test_the_fullest_messages_fit_with_ten_long_names(hall, language):  # noqa: 
         .configure(seating="arranged", **EVERYTHING),
         words(language),
     )
-    room = Seated(hall, party.id, [Person.named(person.id, person.name) for person in party.people])
+    room = Seated(hall, party.id, [user_of(person) for person in party.people])
     hall.telegram.go_down()
     room.act(0, "set", "timer=off").act(0, "start").move(room.table.board.leader, 4).propose()
     room.move(room.table.board.leader, room.waiting.options[0])
     hall.wait(600)
-    room.act(0, "force", room.waiting.id).act(0, "set", "timer=86400")
+    room.act(0, "set", "timer=86400").act(1, "pause").act(1, "cancel").act(1, "ask_to_host")
     hall.telegram.recover()
     hall.wait(60)
     assert max(length(message.text) for message in party.group.shown) < 3600
@@ -98,7 +96,7 @@ def test_the_fullest_messages_fit_with_ten_long_names(hall, language):  # noqa: 
         assert length(text) <= popups.LIMIT
         assert all(f"#{fact.about + 1}" in text for fact in facts)
         assert (text.count(w.t(card.title())), w.t("Evil") in text) == (5, True)
-    room.play_out()
+    room.act(1, "resume").play_out()
     hall.wait(120)
     assert party.say(0, "/rules").say(0, "/top").say(0, "/help").group.last.text.count("@sandbox_bot") > 10
 
@@ -106,7 +104,7 @@ def test_the_fullest_messages_fit_with_ten_long_names(hall, language):  # noqa: 
 def test_a_game_in_a_pseudo_language_shows_no_untranslated_text(hall, pseudo_language):  # noqa: F811
     people = [hall.telegram.person(name, language=pseudo_language) for name in pseudo.NAMES[:7]]
     party = Party(hall, people, hall.telegram.group(people)).say(0, "/newgame")
-    party.id = hall.rooms.groups.room(party.group.id, None).id
+    party.id = hall.bot.deliveries.room_in(party.group.id, None).id
     taps = []
     for person in people:
         taps += [
@@ -127,6 +125,7 @@ def test_a_game_in_a_pseudo_language_shows_no_untranslated_text(hall, pseudo_lan
     ]
     party.say(1, "/host").say(2, "/cancel").say(3, "/leave")
     hall.wait(50_000)
+    party.say(4, "/pause").say(4, "/resume")
     party.play_out()
     for index, name in enumerate(menus.IN_GROUPS):
         party.say(index % 7, f"/{name}")
@@ -144,7 +143,7 @@ def test_a_game_in_a_pseudo_language_shows_no_untranslated_text(hall, pseudo_lan
     assert untranslated("\n".join(shown)) == []
 
 
-def test_a_group_starts_in_its_first_hosts_language_and_keeps_it(hall):  # noqa: F811
+def test_a_group_starts_in_its_first_hosts_language_and_keeps_it(hall):
     people = [hall.telegram.person("Ada", language="pt-br"), hall.telegram.person("Ben", language="de")]
     party = (
         Party(hall, people, hall.telegram.group(people))

@@ -6,22 +6,22 @@ from hypothesis import strategies as st
 
 from tests.support.club import CHAT, PEOPLE
 from tgbot.game import Forbidden, Illegal, Refusal, Rejections, Stale
-from tgbot.rooms import Person, Setup, TooMany, names, settings
-from tgbot.rooms.people import MAX_OPEN_ROOMS
+from tgbot.rooms import Setup, TooMany, settings
+from tgbot.rooms.service import MAX_OPEN_ROOMS
 
 
 def test_a_groups_lobby_is_joined_from_the_chat_and_a_table_by_its_link(club):
     with pytest.raises(Forbidden, match="button in the group"):
-        club.lobby(1).act(PEOPLE[1], "join", in_chat=False)
-    table = club.rooms.opening.table(PEOPLE[0], "en")
-    assert club.rooms.act(table.id, PEOPLE[1], "join").table.names == ("Ada", "Ben")
-    assert club.rooms.opening.table(PEOPLE[0], "en").id == table.id
+        club.lobby(1).act(PEOPLE[1], "join", member=False)
+    table = club.service.opening.table(PEOPLE[0], "en")
+    assert club.act(table.id, PEOPLE[1], "join").table.names == ("Ada", "Ben")
+    assert club.service.opening.table(PEOPLE[0], "en").id == table.id
 
 
 def test_many_newgames_at_once_open_one_lobby(club):
     def attempt(person):
         try:
-            return club.rooms.opening.lobby(CHAT, None, person, "en").id
+            return club.service.opening.lobby(CHAT, 0, person, "en").id
         except Stale:
             return None
 
@@ -78,10 +78,16 @@ def test_a_host_who_leaves_hands_on_and_the_last_person_closes_the_lobby(club):
 
 
 def test_settings_are_remembered_for_the_group(club):
-    club.lobby(chat=CHAT).act(0, "set", "preset=oath").act(0, "set", "timer=300").act(0, "cancel")
+    club.lobby(chat=CHAT).act(0, "set", "preset=oath").act(0, "set", "timer=300").act(
+        0, "set", "seating=arranged"
+    ).act(0, "cancel")
     club.restart()
     setup = club.lobby(chat=CHAT).table.setup
-    assert (setup.rules.rejections, setup.timer) == (Rejections(rule="forced", limit=4), 300)
+    assert (setup.rules.rejections, setup.timer, setup.seating) == (
+        Rejections(rule="forced", limit=4),
+        300,
+        "arranged",
+    )
 
 
 def test_after_the_deal_the_timer_can_change_but_the_rules_cannot(club):
@@ -125,14 +131,14 @@ def test_one_person_may_sit_in_twenty_open_rooms(club):
 
 
 def test_a_new_practice_game_replaces_the_last_and_nobody_can_join_it(club):
-    first, second = (club.rooms.opening.practice(PEOPLE[0], "en", size) for size in ("", "8"))
+    first, second = (club.service.opening.practice(PEOPLE[0], "en", size) for size in (5, 8))
     assert (club.rooms.get(first.id).open, second.table.status, len(second.table.seats)) == (
         False,
         "playing",
         8,
     )
     with pytest.raises(Refusal):
-        club.rooms.act(second.id, PEOPLE[1], "take_seat", "0", in_chat=True)
+        club.act(second.id, PEOPLE[1], "take_seat", "0", member=True)
 
 
 def test_a_rematch_seats_those_who_stayed_with_the_same_settings(club):
@@ -143,48 +149,32 @@ def test_a_rematch_seats_those_who_stayed_with_the_same_settings(club):
         for who in range(5):
             if prompt := room.view(who).prompt:
                 room.move(who, *prompt.options[: prompt.pick])
-    again = club.rooms.opening.rematch(room.id, PEOPLE[2]).table
+    again = club.service.opening.rematch(room.id, PEOPLE[2]).table
     assert (again.names, again.host, again.setup.rules.lady) == (
         ("Ada", "Ben", "Cleo", "Dev", "Eli"),
         2,
         True,
     )
-    assert club.rooms.opening.rematch(room.id, PEOPLE[3]).id == room.table.rematch == again.id
+    assert club.service.opening.rematch(room.id, PEOPLE[3]).id == room.table.rematch == again.id
     with pytest.raises(Forbidden):
-        club.rooms.opening.rematch(room.id, PEOPLE[8])
+        club.service.opening.rematch(room.id, PEOPLE[8])
 
 
-@pytest.mark.parametrize(
-    ("typed", "kept"),
-    [
-        ("  Ada \n L ", "Ada L"),
-        ("\u202eevil\x02", "evil"),
-        ("\u3164\u200d", ""),
-        ("x" * 99, "x" * 31 + "…"),
-        ("🦉" * 20, "🦉" * 15 + "…"),
-        ("می\u200cنا", "می\u200cنا"),
-    ],
-)
-def test_a_name_is_cleaned(typed, kept):
-    assert Person.named(1, typed).name == kept
-
-
-@given(
-    st.lists(
-        st.sampled_from(["Sam", "sam", "Ｓam", "S am", "Sam #1", "Sam #2", "#3", "", "Ada"]), max_size=10
-    )
-)
-def test_no_two_seats_ever_look_alike(typed):
-    shown = names.distinct(typed)
-    assert all(shown)
-    assert len({name.casefold().replace(" ", "").replace("ｓ", "s") for name in shown}) == len(typed)
+def test_someone_whom_the_host_removed_stays_out_of_the_lobby_and_its_rematches(club):
+    room = club.lobby(6)
+    room.act(0, "remove", room.table.seats[5].key)
+    with pytest.raises(Forbidden, match="removed you"):
+        room.act(5, "join")
+    again = club.service.opening.rematch(room.act(0, "start").play_out().id, PEOPLE[1])
+    with pytest.raises(Forbidden, match="removed you"):
+        club.act(again.id, PEOPLE[5], "join", member=True)
 
 
 def test_someone_who_left_the_group_is_neither_in_the_rematch_nor_can_ask_for_one(club):
     first = club.game(chat=CHAT).play_out()
     second = club.game(chat=CHAT).play_out()
-    club.rooms.left_chat(CHAT, PEOPLE[4].id)
+    club.service.groups.left(CHAT, PEOPLE[4].id)
     for room in (first, second):
         with pytest.raises(Refusal):
-            club.rooms.opening.rematch(room.id, PEOPLE[4])
-    assert "Eli" not in club.rooms.opening.rematch(second.id, PEOPLE[0]).table.names
+            club.service.opening.rematch(room.id, PEOPLE[4])
+    assert "Eli" not in club.service.opening.rematch(second.id, PEOPLE[0]).table.names

@@ -1,11 +1,12 @@
 """`kill -9` under load. With -s, each test prints what it did."""
 
 import threading
+from contextlib import closing
 from itertools import cycle
 from random import Random
 
 from tests.support.crowd import Crowd
-from tgbot.rooms.documents import Collections
+from tests.support.deployment import every_collection
 from tgbot.storage import open_store, survey
 
 
@@ -13,12 +14,9 @@ def check_and_report(site, crowd, kills):
     for server in site.instances:
         server.kill()
         assert "ERROR" not in server.log
-    store = open_store(site.data_dir, site.database_url)
-    try:
-        for collection in vars(Collections(store)).values():
+    with closing(open_store(site.data_dir, site.database_url)) as store:
+        for collection in every_collection(store).values():
             assert None not in map(collection.get, collection.keys())
-    finally:
-        store.close()
     assert survey(site.data_dir, site.database_url).set_aside == 0
     cut_off = sum(play.cut_off for play in crowd.plays)
     print(f"{kills} kills, {len(crowd.plays)} games, {crowd.moves} moves, {cut_off} cut off")

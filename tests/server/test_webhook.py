@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.deployment import deployed
-from tgbot.rooms.deadlines import REMIND_AFTER
+from tgbot.rooms.rules.deadlines import REMIND_AFTER
 from tgbot.server.asgi import SECRET_HEADER
 
 JSON = st.recursive(
@@ -75,12 +75,13 @@ class Target:
         }
 
     def stored(self):
-        """Every document, but for what changes with time alone: the heartbeat and the sender's progress."""
+        """Every document, but for what changes with time alone: the clocks and the sender's progress."""
         documents = {}
         for file in set(self.site.data_dir.glob("[!.]*/*.json")) - self._old:
             value = documents[file] = json.loads(file.read_bytes())["_default"]["1"]["value"]
-            if post := value.get("post"):
-                value["post"] = post["chat"], post["blocked"]
+            if file.parent.name == "deliveries":
+                documents[file] = value["chat"], value["blocked"]
+            value.get("phase", {}).pop("clock", None)
         return {file: value for file, value in documents.items() if file.parent.name != "clock"}
 
 

@@ -56,10 +56,10 @@ def of_every_size_and_ending(games):
     return [game for game in chain(*zip_longest(*(kinds[kind] for kind in order))) if game]
 
 
-def test_real_games_play_to_their_ending_through_the_bot_the_api_and_the_store(tmp_path, size, monkeypatch):
+def test_real_games_play_to_their_ending_through_the_bot_the_api_and_the_store(tmp_path, size):
     """The server runs in a thread here, so that it can be made to deal what was really dealt."""
     lines = reference_file("games/train.jsonl").read_text().splitlines()
-    games, rng = of_every_size_and_ending(map(json.loads, lines))[: size(4, 200)], Deal()
+    games, deal = of_every_size_and_ending(map(json.loads, lines))[: size(4, 200)], Deal()
     with deployed(tmp_path) as site:
         api = site.instance()
         settings = Settings.model_construct(
@@ -68,12 +68,11 @@ def test_real_games_play_to_their_ending_through_the_bot_the_api_and_the_store(t
             public_url=api.url,
             data_dir=site.data_dir,
         )
-        monkeypatch.setattr("tgbot.rooms.service.SystemRandom", lambda: rng)
-        server = Server(settings)
+        server = Server(settings, deal=deal)
         thread = threading.Thread(target=server.run, args=[listen("127.0.0.1", api.port)])
         thread.start()
         try:
-            played = [play(site, api, rng, record) for record in games]
+            played = [play(site, api, deal, record) for record in games]
             for game, record in zip(played, games, strict=True):
                 site.telegram.wait_for(
                     lambda g=game, r=record: f"{r['winner'].title()} wins!" in g.text, PATIENCE
@@ -92,7 +91,7 @@ def test_real_games_play_to_their_ending_through_the_bot_the_api_and_the_store(t
             assert {key: stored[key] for key in record} == record | {"id": game.id}
 
 
-def play(site, api, rng, record):
+def play(site, api, deal, record):
     final, moves = replay(Record(**record))
     game = site.lobby(final.players)
     host, room = game.people[0], f"/api/rooms/{game.id}"
@@ -100,7 +99,7 @@ def play(site, api, rng, record):
     api.call(
         "POST", f"{room}/actions", host, json={"action": "set", "value": "seating=arranged"}
     ).raise_for_status()
-    rng.roles, rng.first_leader = final.roles, final.first_leader
+    deal.next(final.roles, final.first_leader)
     site.tap(host, game.board, "Start")
     for move in moves:
         api.move(game.people[move.seat], game.id, move.prompt, move.choice).raise_for_status()

@@ -4,45 +4,70 @@ from itertools import count
 from random import Random
 
 from tests.support.clock import Clock
-from tgbot.game import Rules
-from tgbot.rooms import Person, Rooms
+from tgbot.clubs import Service
+from tgbot.game import Rules, deal, start
+from tgbot.players import telegram_user
+from tgbot.rooms.actions import command_for
+from tgbot.rooms.rules.clock import ChatShowed
+from tgbot.rooms.rules.lobby import SetRules
+from tgbot.rooms.rules.moves import Answer
+from tgbot.rooms.rules.upkeep import ChatDone
 from tgbot.storage import open_store
 
 NAMES = ("Ada", "Ben", "Cleo", "Dev", "Eli", "Fay", "Gus", "Hana", "Ivo", "Jun", "Kit", "Lea")
-PEOPLE = tuple(Person(7_000_000_001 + index, name) for index, name in enumerate(NAMES))
+PEOPLE = tuple(telegram_user(7_000_000_001 + index, name) for index, name in enumerate(NAMES))
 # The standard mix for five, seated so that tests can name seats: Good is 0 to 2, and Evil 3 and 4.
 FIVE = ("merlin", "percival", "servant", "assassin", "morgana")
 CHAT = -1001234567890
 
 
-class Deal(Random):
-    """Randomness that deals what a test asks for, once, and is seeded for all else."""
+class Deal:
+    """Deals what a test has asked for, once, and all else at random."""
 
-    roles = first_leader = deck = None
+    def __init__(self):
+        self.next()
 
-    def sample(self, population, k):
-        for name in ("roles", "deck"):
-            wanted = getattr(self, name)
-            if wanted and len(wanted) == k and set(wanted) <= set(population):
-                setattr(self, name, None)
-                return list(wanted)
-        return super().sample(population, k)
+    def next(self, roles=None, leader=None, deck=None, salt=None):
+        self._asked = roles, leader, deck, salt
 
-    def randrange(self, *args):
-        leader, self.first_leader = self.first_leader, None
-        return super().randrange(*args) if leader is None else leader
+    def __call__(self, rules, players, rng):
+        (roles, leader, deck, salt), random = self._asked, deal(rules, players, rng)
+        self.next()
+        leader, salt = (
+            random.first_leader if leader is None else leader,
+            random.salt if salt is None else salt,
+        )
+        return start(rules, roles or random.roles, leader, deck or random.deck("lancelots"), salt)
 
 
 class Club:
-    def __init__(self, folder, clock=None, seed=0):
-        self.folder, self.clock, self.rng = folder, clock or Clock(), Deal(seed)
-        self._chats = count(CHAT, -1)
+    def __init__(self, folder, clock=None, seed=0, url=None):
+        self.folder, self.url, self.clock, self.rng, self.deal = (
+            folder,
+            url,
+            clock or Clock(),
+            Random(seed),
+            Deal(),
+        )
+        self._chats, self.chat_is_up = count(CHAT, -1), True
         self._open()
 
     def _open(self):
-        self.store = open_store(self.folder)
-        self.rooms = Rooms(self.store, self.clock, self.rng)
-        self.rooms.resume()
+        self.store = open_store(self.folder, self.url)
+        self.service = Service(self.store, self.clock, rng=self.rng, deal=self.deal)
+        self.rooms, self.scheduler = self.service.rooms, self.service.scheduler
+        self.scheduler.resume()
+        self.rooms.watch(self._show_in_chat)
+
+    def _show_in_chat(self, room):
+        """No bot runs here. This stands in for a chat that shows everything at once, while it is `up`."""
+        if self.chat_is_up and room.in_chat and (room.unseen or not room.open):
+            self.rooms.tell(
+                room.id, ChatShowed(room.prompt, len(room.table.log)) if room.open else ChatDone()
+            )
+
+    def act(self, room_id, user, action, value="", **context):
+        return self.service.do(room_id, user, command_for(action, value), **context)
 
     def restart(self):
         self.store.close()
@@ -54,25 +79,35 @@ class Club:
     def wait(self, seconds):
         """Let time pass, carrying out each deadline at its own moment."""
         until = self.clock.now + seconds
-        while (due := self.rooms.next_due()) is not None and due <= until:
+        while (due := self.scheduler.next_due()) is not None and due <= until:
             self.clock.now = max(self.clock.now, due)
-            self.rooms.tick()
+            self.scheduler.tick()
         self.clock.now = until
 
     def lobby(self, players=5, chat=None, people=PEOPLE):
-        room = self.rooms.opening.lobby(chat or next(self._chats), None, people[0], "en")
+        room = self.service.opening.lobby(chat or next(self._chats), 0, people[0], "en")
         for person in people[1:players]:
-            self.rooms.act(room.id, person, "join", in_chat=True)
+            self.act(room.id, person, "join", member=True)
         return Seated(self, room.id, people[:players])
 
     def game(
-        self, players=5, roles=None, leader=0, deck=None, chat=None, people=PEOPLE, rules=None, **options
+        self,
+        players=5,
+        roles=None,
+        leader=0,
+        deck=None,
+        chat=None,
+        people=PEOPLE,
+        rules=None,
+        salt=None,
+        timer="off",
+        **options,
     ):
         """A dealt game in which `people[n]` has seat n."""
         room = self.lobby(len(roles) if roles else players, chat, people)
-        self.rooms.set_rules(room.id, people[0], rules or Rules(**options))
-        room.act(0, "set", "seating=arranged")
-        self.rng.roles, self.rng.first_leader, self.rng.deck = roles, leader, deck
+        room.do(0, SetRules(rules or Rules(**options)))
+        room.act(0, "set", "seating=arranged").act(0, "set", f"timer={timer}")
+        self.deal.next(roles, leader, deck, salt)
         return room.act(0, "start")
 
 
@@ -90,16 +125,26 @@ class Seated:
     def waiting(self):
         return self.table.board.waiting
 
+    @property
+    def absent(self):
+        """The seats that the table sees as away or vacant."""
+        return {index: seat.state for index, seat in enumerate(self.table.seats) if seat.state != "here"}
+
+    def entries(self, kind):
+        return [entry for entry in self.table.log if isinstance(entry, kind)]
+
     def view(self, who):
         return self.club.rooms.get(self.id).view(self._person(who).id)
 
-    def act(self, who, action, value="", **context):
-        self.club.rooms.act(self.id, self._person(who), action, str(value), **{"in_chat": True} | context)
+    def do(self, who, command, **context):
+        self.club.service.do(self.id, self._person(who), command, **{"member": True} | context)
         return self
 
+    def act(self, who, action, value="", **context):
+        return self.do(who, command_for(action, str(value)), **context)
+
     def move(self, who, *choice):
-        self.club.rooms.move(self.id, self._person(who), self.waiting.id, choice)
-        return self
+        return self.do(who, Answer(self.waiting.id, choice))
 
     def propose(self, *team):
         """The leader names `team`, or the first seats."""
@@ -124,6 +169,7 @@ class Seated:
         """Random legal moves to the end, with most teams approved."""
         rng = rng or self.club.rng
         while self.table.status == "playing":
+            assert any(self.view(person).prompt for person in self.people), "none of these people is asked"
             for who in range(len(self.people)):
                 if prompt := self.view(who).prompt:
                     lean = prompt.kind == "vote" and rng.random() < 0.5

@@ -24,8 +24,10 @@ import httpx
 
 from tests.support.needs import ROOT
 from tests.support.postgres import sql
+from tgbot.chat.delivery.deliveries import Deliveries
+from tgbot.clubs import Service
 from tgbot.devtools.sandbox import NO_LIMITS, Group, Person, Telegram, running
-from tgbot.rooms import Rooms
+from tgbot.players import telegram_player
 from tgbot.rooms.uptime import Uptime
 from tgbot.storage import open_store
 
@@ -40,6 +42,12 @@ def eventually(condition, timeout=PATIENCE):
         assert time.monotonic() < deadline, f"not within {timeout} s"
         time.sleep(0.02)
     return found
+
+
+def every_collection(store):
+    """Opens all that a server does, and gives the collections by name."""
+    Deliveries(Service(store, Uptime(store)))
+    return store._collections
 
 
 def free_port():
@@ -181,7 +189,7 @@ class Site:
     def fill_store(self):
         """Leave one document, as a server that has come and gone would."""
         with closing(open_store(self.data_dir, self.database_url)) as store:
-            Rooms(store, Uptime(store, time.time)).people.set_language(1, "de")
+            Service(store).players.set_language(telegram_player(1), "de")
 
     def contents(self):
         """All that is stored, to compare with later."""

@@ -1,14 +1,34 @@
-"""Fixtures for running real servers and commands."""
+"""Fixtures for the service, the simulated bot, real servers and commands."""
 
 import logging
 import os
+from contextlib import closing
 
 import pytest
 from click.testing import CliRunner
 
+from tests.support.club import Club
 from tests.support.deployment import deployed
+from tests.support.hall import Hall
 from tgbot.cli.main import main
 from tgbot.server.logs import OURS
+
+
+@pytest.fixture
+def club(tmp_path):
+    with closing(Club(tmp_path)) as club:
+        yield club
+
+
+@pytest.fixture
+def hall(tmp_path, caplog):
+    """After each test: every tap was answered, no 429 or 400 was our fault, and nothing crashed."""
+    with closing(Hall(tmp_path)) as hall:
+        yield hall
+    assert not hall.telegram.open_taps
+    assert hall.our_mistakes() == []
+    crashes = [r for r in caplog.get_records("call") if r.levelno >= logging.ERROR and r.exc_info]
+    assert crashes == []
 
 
 @pytest.fixture

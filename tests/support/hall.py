@@ -1,14 +1,22 @@
 """The simulated bot, with shortcuts for playing a group's game by its buttons."""
 
-from tests.support.club import NAMES, Deal
+from random import Random
+
+from tests.support.club import NAMES, Deal, Seated
 from tgbot.devtools.simulation import APP, Simulation
+from tgbot.players import telegram_user
 from tgbot.presenter import words
 from tgbot.presenter.prompts import PROMPTS
 
 
+def user_of(person):
+    """One of the sandbox's people, as the service knows them."""
+    return telegram_user(person.id, person.name)
+
+
 class Hall(Simulation):
     def __init__(self, folder, seed=0, public_url=APP, **sandbox):
-        super().__init__(folder, Deal(seed), public_url, **sandbox)
+        super().__init__(folder, Random(seed), public_url, Deal(), **sandbox)
 
     def restart(self):
         self.store.close()
@@ -55,8 +63,13 @@ class Party:
         """All that the bot's messages say now."""
         return "\n".join(message.text for message in self.chat.bot_messages)
 
+    @property
+    def in_app(self):
+        """The same game, played past the chat."""
+        return Seated(self.hall, self.id, map(user_of, self.people))
+
     def view(self, who):
-        return self.hall.rooms.get(self.id).view(self._person(who).id)
+        return self.hall.rooms.get(self.id).view(user_of(self._person(who)).id)
 
     def say(self, who, text, **how):
         self.hall.say(self._person(who), self.chat, text, **how)
@@ -75,8 +88,8 @@ class Party:
         return self
 
     def configure(self, **settings):
-        host = self.hall.rooms.get(self.id).user_at(self.table.host)
-        person = next(person for person in self.people if person.id == host)
+        host = self.hall.rooms.get(self.id).player_at(self.table.host)
+        person = next(person for person in self.people if user_of(person).id == host)
         for key, value in settings.items():
             person.tap_data(self.board, f"set|{self.id}|{key}|{value}")
         self.hall.wait()
@@ -86,7 +99,7 @@ class Party:
         if self.id is None or self.table.status != "lobby":
             self.open(players)
         self.configure(seating="arranged", **settings)
-        self.hall.rng.roles, self.hall.rng.first_leader, self.hall.rng.deck = roles, leader, deck
+        self.hall.deal.next(roles, leader, deck)
         self.tap(0, "Start")
         self.hall.wait()
         return self
@@ -97,7 +110,7 @@ class Party:
         for option in choice:
             button = next(b for b in board.buttons if (b.data or "").endswith(f"|{waiting.id}|{option}"))
             tap = self.tap(who, button, board)
-        if any((button.data or "").startswith("confirm") for button in board.buttons):
+        if button.data.startswith("pick"):
             tap = self.tap(who, words(self.table.language).t(PROMPTS[waiting.kind].confirm), board)
         return tap
 

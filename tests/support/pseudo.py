@@ -8,7 +8,7 @@ import pytest
 
 from scripts import texts
 from tgbot.presenter import LANGUAGES, catalogue
-from tgbot.rooms.lobby import KNIGHTS
+from tgbot.rooms.rules.lobby import KNIGHTS
 
 # Players for such a game, whose names can't be mistaken for untranslated text.
 NAMES = ("Ася", "Боря", "Вера", "Глеб", "Даша", "Егор", "Жора", "Зоя", "Иван", "Катя")

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from miniapp import create_app
 from tgbot.devtools.sandbox.signin import sign
-from tgbot.rooms import Links
+from tgbot.presenter.links import Links
 from tgbot.server.process import web_server
 
 TOKEN = "123456:made-up-token-for-tests"
@@ -20,12 +20,14 @@ class Site:
         self.members = set()
         self.links = Links(bot="round_table_bot", has_main_app=True)
         options = {"wall": club.clock, "telegram_script": False} | options
-        self.app = create_app(club.rooms, TOKEN, self.links, lambda *pair: pair in self.members, **options)
+        self.app = create_app(club.service, TOKEN, self.links, lambda *pair: pair in self.members, **options)
         self.client = self.app.flask.test_client()
         self.base = None
 
     def init_data(self, person, language="en", **fields):
-        user = json.dumps({"id": person.id, "first_name": person.name, "language_code": language})
+        user = json.dumps(
+            {"id": person.identity.telegram, "first_name": person.name, "language_code": language}
+        )
         return sign(TOKEN, {"user": user, "auth_date": str(int(self.club.clock()))} | fields)
 
     def call(self, person, method, path, body=None, **options):

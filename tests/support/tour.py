@@ -7,6 +7,7 @@ It saves each screen, and contact sheets of them, and prints whatever doesn't fi
 
 import argparse
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,7 +16,7 @@ from tests.support.club import CHAT, PEOPLE, Club
 from tests.support.phone import Phone
 from tests.support.site import Site
 from tgbot.game import Rules, mix
-from tgbot.rooms import Person
+from tgbot.rooms.rules.lobby import SetRules
 
 LONG_NAMES = (
     "Maximiliana von Hohenzollern",
@@ -46,9 +47,9 @@ MISFITS = """() => {
 
 def tour(browser, site, language="en", players=5, width=390, dark=False):
     """Yields each screen's name and the phone that shows it. Ten players have long names and every option."""
-    club, rooms, many = site.club, site.rooms, players == 10
+    club, rooms, service, many = site.club, site.rooms, site.club.service, players == 10
     people = (
-        [Person(p.id, name) for p, name in zip(PEOPLE, LONG_NAMES, strict=False)]
+        [replace(p, name=name) for p, name in zip(PEOPLE, LONG_NAMES, strict=False)]
         if many
         else PEOPLE[:players]
     )
@@ -75,25 +76,25 @@ def tour(browser, site, language="en", players=5, width=390, dark=False):
             phone.page.wait_for_selector("#page h1:focus, #room:visible")
 
     def share(room_id):
-        secret = rooms.act(room_id, me, "share_screen").screen_secret(me.id)
+        secret = club.act(room_id, me, "share_screen").screen_secret(me.id)
         return f"{site.base}/screen#room={room_id}&key={secret}"
 
     yield "home-new", phone
-    table = rooms.opening.table(me, language)
+    table = service.opening.table(me, language)
     for person in people[1 : players - 2]:
-        rooms.act(table.id, person, "join")
-    rooms.act(table.id, me, "add_computer")
+        club.act(table.id, person, "join")
+    club.act(table.id, me, "add_computer")
     show(table.id)
     tv = Phone(browser, share(table.id), None, width=1280, height=720, **look)
     yield at("lobby", table)
     yield at("shared-lobby", table)
-    rooms.set_rules(table.id, me, Rules(roles=("percival", "morgana", "mordred"), **options))
+    service.do(table.id, me, SetRules(Rules(roles=("percival", "morgana", "mordred"), **options)))
     yield from visit("settings", "settings")
     yield from visit("share", "menu", "share")
-    rooms.act(table.id, me, "cancel")
+    club.act(table.id, me, "cancel")
     yield at("cancelled", table)
 
-    rooms.groups.set_language(CHAT, language)
+    service.groups.set_language(CHAT, language)
     for _ in range(4):
         club.game(players, chat=CHAT, people=people, lady=club.rng.random() < 0.5).play_out()
         club.wait(1)
@@ -132,7 +133,7 @@ def tour(browser, site, language="en", players=5, width=390, dark=False):
                     game.act(1, "cancel").act(1, "ask_to_host")
                     phone.page.evaluate("scrollTo(0, 0)")
                     yield at("absence", game)
-                    game.act(1, "carry_on").act(0, "set", "timer=300")
+                    game.act(1, "carry_on").act(1, "keep_host").act(0, "set", "timer=300")
                 game.move(seat, "approve" if (seat % 3 == 2) == rejected else "reject")
             if rejected:
                 yield at(f"rejected-{len(plan)}", game)
@@ -163,7 +164,7 @@ def tour(browser, site, language="en", players=5, width=390, dark=False):
     yield from visit("standings", "menu", group)
     yield from visit("past-games", "menu", group, "games")
     yield from visit("language", "menu", "language")
-    rooms.opening.practice(me, language)
+    service.opening.practice(me, language)
     yield from visit("home", "menu", "home")
     yield from visit("statistics", "menu", "home", "statistics")
     assert phone.errors + tv.errors == []

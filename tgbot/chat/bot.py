@@ -13,11 +13,14 @@ from telegram.error import Conflict, TelegramError
 from telegram.ext import ApplicationBuilder, DictPersistence, PersistenceInput
 from telegram.request import BaseRequest
 
+from tgbot.chat.delivery.deliveries import Deliveries
+from tgbot.chat.delivery.room_messages import Tools
 from tgbot.chat.delivery.sender import Sender
 from tgbot.chat.inbound.handlers import UPDATES, Handlers, is_in
-from tgbot.chat.inbound.shape import Shape
+from tgbot.chat.inbound.update_types import UpdateTypes
 from tgbot.chat.render import menus
-from tgbot.rooms import Links, Rooms
+from tgbot.clubs import Service
+from tgbot.presenter.links import Links
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +45,7 @@ class ChatBot:
         self,
         token: str,
         api_url: str,
-        rooms: Rooms,
+        service: Service,
         links: Links,
         *,
         request: BaseRequest,
@@ -56,8 +59,10 @@ class ChatBot:
         self._bot = self._application.bot
         self._links, self._leading = links, leading
         self.webhook_secret = webhook_secret(token)
-        self.sender = Sender(self._bot, rooms, links, clock, leading)
-        self._handlers = Handlers(self._bot, rooms, links, self.sender, clock)
+        self.deliveries = Deliveries(service)
+        tools = Tools(self._bot, service, self.deliveries, links, clock)
+        self.sender = Sender(tools, leading)
+        self._handlers = Handlers(tools, self.sender)
         self._handlers.register(self._application)
         self.connected = False
         # This is true while polling is the only way in and isn't working. Nobody can move, so no time passes.
@@ -83,7 +88,7 @@ class ChatBot:
     async def handle(self, payload: dict[str, Any]) -> bool:
         """One update, as Telegram sent it. True once all that it changed is stored; False to get it again."""
         try:
-            Shape.model_validate(payload)
+            UpdateTypes.model_validate(payload)
             # Other kinds can still be on their way from a program that had this token before.
             ours = {key: payload.get(key) for key in ("update_id", *UPDATES)}
             update = Update.de_json(ours, self._bot)

@@ -10,7 +10,7 @@ from telegram import Bot, User, WebhookInfo
 from telegram.error import InvalidToken, TelegramError
 
 from tgbot.chat.bot import WEBHOOK_PATH, webhook_secret
-from tgbot.rooms import Links
+from tgbot.presenter.links import Links
 from tgbot.server.asgi import SECRET_HEADER
 from tgbot.server.logs import redacted, start_logging
 from tgbot.server.network import connection_to_telegram, may_use_proxy

@@ -4,10 +4,9 @@ from pathlib import Path
 
 import click
 
-from tgbot.rooms.restoring import announce_restore
+from tgbot.server.restoring import restore_games
 from tgbot.server.settings import read_settings, require_lasting_storage
 from tgbot.storage import StorageError
-from tgbot.storage.backup import transfer
 
 
 @click.command()
@@ -18,9 +17,7 @@ def restore(file: Path, replace: bool) -> None:
     settings = read_settings()
     require_lasting_storage(settings)
     try:
-        count = transfer.restore(
-            settings.data_dir, settings.database, file, replace=replace, revise=announce_restore
-        )
+        count = restore_games(settings.data_dir, settings.database, file, replace)
     except StorageError as error:
         raise click.ClickException(str(error)) from None
     click.echo(f"Restored {count} documents to {settings.storage}.")

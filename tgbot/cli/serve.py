@@ -24,7 +24,7 @@ def serve() -> None:
     start_logging(settings.log_level, settings.secrets)
     server = Server(settings)
     listener = listen(settings.address, settings.port)
-    log_rooms(server.rooms)
+    log_rooms(server.service.rooms)
     log.info("listening on %s:%d, with games in %s", settings.address, settings.port, settings.storage)
 
     def stop_in_time() -> None:

@@ -10,7 +10,7 @@ import click
 from pydantic import SecretStr
 
 from tgbot.devtools import sandbox
-from tgbot.devtools.demo_players import Cast
+from tgbot.devtools.demo_players import DemoPlayers
 from tgbot.game import MAX_PLAYERS, MIN_PLAYERS
 from tgbot.server.logs import start_logging
 from tgbot.server.process import Server, listen
@@ -31,13 +31,13 @@ NAMES = ("Guest", "Ada", "Ben", "Cleo", "Dev", "Eli", "Fay", "Gus", "Hana", "Ivo
 def demo(port: int | None, players: int) -> None:
     """Play in your browser, against a stand-in for Telegram. It needs no token, and keeps nothing."""
     start_logging("warning", ())
-    with _staged(read_port() if port is None else port, players) as (server, listener, address):
+    with _set_up(read_port() if port is None else port, players) as (server, listener, address):
         click.echo(f"The demo is at {address}/ (Ctrl+C stops it)")
         server.run(listener)
 
 
 @contextmanager
-def _staged(port: int, players: int) -> Iterator[tuple[Server, socket, str]]:
+def _set_up(port: int, players: int) -> Iterator[tuple[Server, socket, str]]:
     # The sandbox binds its port itself. Trying it here first turns "in use" into a sentence.
     listen(LOOPBACK, port).close()
     listener = listen(LOOPBACK, 0)
@@ -60,9 +60,9 @@ def _staged(port: int, players: int) -> Iterator[tuple[Server, socket, str]]:
         )
         framed_by = (address, address.replace(LOOPBACK, "localhost"))
         server = Server(settings, frame_ancestors=framed_by, telegram_script=False)
-        cast = Cast(server.rooms, page)
-        cast.start()
+        others = DemoPlayers(server.service, page)
+        others.start()
         try:
             yield server, listener, address
         finally:
-            cast.stop()
+            others.stop()

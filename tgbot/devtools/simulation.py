@@ -7,9 +7,12 @@ from pathlib import Path
 from random import Random
 from typing import Any, TypeVar
 
+from tgbot import game
 from tgbot.chat import ChatBot
+from tgbot.clubs import Service
 from tgbot.devtools.sandbox import Button, Chat, Message, Person, SandboxRequest, Tap, Telegram, Topic
-from tgbot.rooms import Links, Rooms
+from tgbot.presenter.links import Links
+from tgbot.rooms.commands import Deal
 from tgbot.storage import open_store
 
 T = TypeVar("T")
@@ -29,29 +32,32 @@ class Clock:
 class Simulation:
     """`say` and `tap` deliver their update at once. The bot's messages follow as `wait` lets time pass."""
 
-    def __init__(self, folder: Path, rng: Random, public_url: str | None = APP, **sandbox: Any) -> None:
+    def __init__(
+        self, folder: Path, rng: Random, public_url: str | None = APP, deal: Deal = game.deal, **sandbox: Any
+    ) -> None:
         self.folder, self.rng, self.clock = folder, rng, Clock()
         self.telegram = Telegram(clock=self.clock, **sandbox)
-        self._public_url = public_url
+        self._public_url, self.deal = public_url, deal
         self._loop = asyncio.new_event_loop()
         self._open()
 
     def _open(self) -> None:
         self.store = open_store(self.folder)
-        self.rooms = Rooms(self.store, self.clock, self.rng)
+        self.service = Service(self.store, self.clock, rng=self.rng, deal=self.deal)
+        self.rooms, self.scheduler = self.service.rooms, self.service.scheduler
         self.links = Links(self._public_url)
         self.request = SandboxRequest(self.telegram)
         self.bot = ChatBot(
             self.telegram.token,
             "http://127.0.0.1",
-            self.rooms,
+            self.service,
             self.links,
             request=self.request,
             clock=self.clock,
         )
         self.run(self.bot.connect())
         self.run(self.bot.subscribe())
-        self.rooms.resume()
+        self.scheduler.resume()
 
     def close(self) -> None:
         self.store.close()
@@ -72,10 +78,10 @@ class Simulation:
     def wait(self, seconds: float = 15) -> None:
         until = self.clock.now + seconds
         while True:
-            self.rooms.tick()
+            self.scheduler.tick()
             self.deliver()
             due = min(
-                (at for at in (self.rooms.next_due(), self.bot.sender.next_at) if at is not None),
+                (at for at in (self.scheduler.next_due(), self.bot.sender.next_at) if at is not None),
                 default=None,
             )
             if due is None or due > until:

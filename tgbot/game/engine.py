@@ -62,7 +62,7 @@ def apply_together(state: State, moves: Sequence[Move]) -> State:
         if move.seat not in step.seats:
             raise Forbidden("This decision isn't yours to make.")
         if move.seat in answers:
-            raise Stale("You have already answered, and your answer is final.")
+            raise Stale("You have already answered.")
         check_choice(move.choice, step.options, step.pick)
         answers[move.seat] = move.choice
     if len(answers) < len(step.seats):

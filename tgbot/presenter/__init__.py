@@ -1,4 +1,4 @@
-"""The game in words, in ten languages, for both doors."""
+"""What to say and what to offer, in ten languages, for both doors."""
 
 from tgbot.presenter.catalogue import LANGUAGES, N_, Words, language_of, words
 

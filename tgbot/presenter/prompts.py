@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from tgbot.game import Board, Option, Prompt
 from tgbot.presenter.catalogue import N_, Words
@@ -88,13 +89,29 @@ def progress_line(w: Words, board: Board, names: Sequence[str]) -> str:
     return w.t("Waiting for: {names}", names=w.listing(names[seat] for seat in waiting.awaited))
 
 
-def ask_line(w: Words, prompt: Prompt) -> str:
-    return w.t(PROMPTS[prompt.kind].ask, pick=prompt.pick)
+class Question(NamedTuple):
+    """A prompt as both doors lay it out. `seats` are picked and then confirmed; an option is one tap."""
+
+    id: str
+    kind: str
+    text: str
+    pick: int
+    seats: tuple[int, ...]
+    options: tuple[tuple[Option, str], ...]
+    confirm: str
 
 
-def option_label(w: Words, kind: str, option: Option, board: Board, names: Sequence[str]) -> str:
-    if isinstance(option, str):
-        return w.t(_OPTIONS[option])
-    if PROMPTS[kind].seats:
-        return names[option]
+def question(w: Words, board: Board, prompt: Prompt) -> Question:
+    wording, kind = PROMPTS[prompt.kind], prompt.kind
+    seats = tuple(option for option in prompt.options if isinstance(option, int) and wording.seats)
+    options = tuple((each, option_label(w, each, board)) for each in prompt.options if each not in seats)
+    return Question(
+        prompt.id, kind, w.t(wording.ask, pick=prompt.pick), prompt.pick, seats, options, w.t(wording.confirm)
+    )
+
+
+def option_label(w: Words, option: Option, board: Board | None = None) -> str:
+    """For a word, or for the number of a quest."""
+    if isinstance(option, str) or board is None:
+        return w.t(_OPTIONS[str(option)])
     return w.t("Quest {quest}, team of {size}", quest=option, size=board.track[option - 1].size)

@@ -3,6 +3,7 @@
 from tgbot.game import ROLES
 from tgbot.presenter.catalogue import N_, Words
 from tgbot.presenter.roles import role_about, role_name
+from tgbot.rooms import Table, settings
 
 _TITLES = {
     "preset": N_("Edition"),
@@ -77,6 +78,12 @@ _EXPLANATIONS: dict[str | tuple[str, str], str] = {
     ),
     "seating": N_("At a real table, list the players clockwise to match the chairs."),
 }
+
+
+def changeable(table: Table) -> dict[str, str]:
+    """The settings that the host can change now, with their values."""
+    values = settings.current(table.setup)
+    return values if table.status == "lobby" else {key: values[key] for key in settings.DURING_PLAY}
 
 
 def title(w: Words, key: str) -> str:

@@ -1,27 +1,8 @@
-"""The one service: lobbies, seats, hosts, deadlines and statistics."""
+"""One room: its lobby, seats, game, polls and clock. It knows nothing of Telegram."""
 
-from tgbot.rooms.links import Links
+from tgbot.rooms.model import Setup
 from tgbot.rooms.refusals import NotFound, TooMany
-from tgbot.rooms.room import Notice, Person, Post, Sent, Setup
-from tgbot.rooms.service import ACTIONS, Rooms
-from tgbot.rooms.snapshot import Player, RoomView, Snapshot, Table
-from tgbot.storage import StorageError, Unavailable
+from tgbot.rooms.service import Rooms
+from tgbot.rooms.view import RoomView, Snapshot, Table, Viewer
 
-__all__ = [
-    "ACTIONS",
-    "Links",
-    "NotFound",
-    "Notice",
-    "Person",
-    "Player",
-    "Post",
-    "RoomView",
-    "Rooms",
-    "Sent",
-    "Setup",
-    "Snapshot",
-    "StorageError",
-    "Table",
-    "TooMany",
-    "Unavailable",
-]
+__all__ = ["NotFound", "RoomView", "Rooms", "Setup", "Snapshot", "Table", "TooMany", "Viewer"]

@@ -1,6 +1,6 @@
-"""Refusals that come from the service rather than from the rules."""
+"""Refusals that come from the rooms rather than from the game."""
 
-from tgbot.game import Refusal
+from tgbot.game import Refusal, Stale
 
 
 class NotFound(Refusal):
@@ -11,6 +11,10 @@ def no_such_game() -> NotFound:
     return NotFound(
         "There is no such game. Ask for a new link, or start one with {command}.", command="/newgame"
     )
+
+
+class TooLate(Stale):
+    """The computer has answered in the caller's place."""
 
 
 class TooMany(Refusal):

@@ -18,7 +18,7 @@ from tgbot.game import (
     check_playable,
     mix,
 )
-from tgbot.rooms.room import Setup
+from tgbot.rooms.model import Setup
 
 _SWITCH = ("off", "on")
 

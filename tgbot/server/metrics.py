@@ -5,15 +5,15 @@ from collections.abc import Callable
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
 from tgbot.chat import ChatBot
-from tgbot.rooms import Rooms
+from tgbot.rooms.scheduler import Scheduler
 from tgbot.storage import Store
 
 
-def watch(store: Store, rooms: Rooms, bot: ChatBot, screens: Callable[[], int]) -> CollectorRegistry:
+def watch(store: Store, scheduler: Scheduler, bot: ChatBot, screens: Callable[[], int]) -> CollectorRegistry:
     registry = CollectorRegistry()
     ProcessCollector(registry=registry)
     gauges: dict[str, tuple[str, Callable[[], float]]] = {
-        "rooms": ("Rooms that are open, or still being counted or announced", lambda: rooms.unsettled),
+        "rooms": ("Rooms that are open, or still being counted or announced", lambda: scheduler.unsettled),
         "screens": ("Open WebSockets", screens),
         "leading": ("1 on the instance that talks to Telegram and runs deadlines", lambda: store.leading),
     }

@@ -21,8 +21,11 @@ from telegram.error import BadRequest, InvalidToken, RetryAfter, TelegramError
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception
 
 from miniapp import create_app
+from tgbot import game
 from tgbot.chat import ChatBot
-from tgbot.rooms import Links, Rooms
+from tgbot.clubs import Service
+from tgbot.presenter.links import Links
+from tgbot.rooms.commands import Deal
 from tgbot.rooms.uptime import Uptime
 from tgbot.server import metrics
 from tgbot.server.asgi import create_asgi_app
@@ -94,29 +97,33 @@ def web_server(app: ASGIApp) -> uvicorn.Server:
 
 class Server:
     def __init__(
-        self, settings: Settings, frame_ancestors: Sequence[str] = (), telegram_script: bool = True
+        self,
+        settings: Settings,
+        frame_ancestors: Sequence[str] = (),
+        telegram_script: bool = True,
+        deal: Deal = game.deal,
     ) -> None:
         token, api_url = settings.token, settings.telegram_api_url
         request = connection_to_telegram(api_url)
         try:
             self.store = store = open_store(settings.data_dir, settings.database)
-            self._uptime = Uptime(store, time.time)
-            self.rooms = Rooms(store, self._uptime, wall=time.time)
+            self._uptime = Uptime(store)
+            self.service = Service(store, self._uptime, time.time, deal=deal)
         except StorageError as error:
             raise click.ClickException(str(error)) from None
         self.links = Links(settings.public_url, settings.miniapp_short_name)
         self.bot = ChatBot(
-            token, api_url, self.rooms, self.links, leading=lambda: store.leading, request=request
+            token, api_url, self.service, self.links, leading=lambda: store.leading, request=request
         )
         self._miniapp = create_app(
-            self.rooms,
+            self.service,
             token,
             self.links,
             self._is_member,
             frame_ancestors=frame_ancestors,
             telegram_script=telegram_script,
         )
-        registry = metrics.watch(store, self.rooms, self.bot, lambda: self._miniapp.screens)
+        registry = metrics.watch(store, self.service.scheduler, self.bot, lambda: self._miniapp.screens)
         metrics_token = settings.metrics_token.get_secret_value() if settings.metrics_token else None
         self._web = web_server(create_asgi_app(store, self.bot, self._miniapp, registry, metrics_token))
         self._fatal: str | None = None
@@ -140,7 +147,7 @@ class Server:
 
     async def _serve(self, listener: socket.socket) -> None:
         self._loop = asyncio.get_running_loop()
-        timekeeper = Timekeeper(self.store, self.rooms, self._uptime, lambda: self.bot.cut_off)
+        timekeeper = Timekeeper(self.store, self.service.scheduler, self._uptime, lambda: self.bot.cut_off)
         timekeeper.start()
         talking = asyncio.create_task(self._talk_to_telegram())
         talking.add_done_callback(self._stop_if_crashed)

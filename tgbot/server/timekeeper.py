@@ -4,7 +4,7 @@ import logging
 import threading
 from collections.abc import Callable
 
-from tgbot.rooms import Rooms
+from tgbot.rooms.scheduler import Scheduler
 from tgbot.rooms.uptime import Uptime
 from tgbot.storage import StorageError, Store
 
@@ -16,11 +16,11 @@ AFTER_TROUBLE = 2.0
 
 class Timekeeper(threading.Thread):
     def __init__(
-        self, store: Store, rooms: Rooms, uptime: Uptime, cut_off: Callable[[], bool] = lambda: False
+        self, store: Store, scheduler: Scheduler, uptime: Uptime, cut_off: Callable[[], bool] = lambda: False
     ) -> None:
         """While the server is `cut_off` from its players, it counts as down."""
         super().__init__(name="timekeeper", daemon=True)
-        self._store, self._rooms, self._uptime = store, rooms, uptime
+        self._store, self._scheduler, self._uptime = store, scheduler, uptime
         self._cut_off = cut_off
         self._stopping = threading.Event()
         self._resumed_term = 0
@@ -44,14 +44,14 @@ class Timekeeper(threading.Thread):
 
     def step(self) -> None:
         if not self._store.leading:
-            self._rooms.stand_by()
+            self._scheduler.stand_by()
             return
+        # A new deployment stays empty, so that it takes a restore without --replace.
+        if not self._cut_off() and self._uptime.beat(needed=self._scheduler.unsettled > 0):
+            self._resumed_term = 0
         # The sender forgets its rooms in any break, even one that this thread spent waiting on storage.
         if (term := self._store.term) != self._resumed_term:
-            self._rooms.resume()
+            self._scheduler.resume()
             self._resumed_term = term
-            log.info("running the deadlines of %d rooms", self._rooms.unsettled)
-        if not self._cut_off():
-            # A new deployment stays empty, so that it takes a restore without --replace.
-            self._uptime.beat(needed=self._rooms.unsettled > 0)
-        self._rooms.tick(self._uptime.afresh)
+            log.info("running the deadlines of %d rooms", self._scheduler.unsettled)
+        self._scheduler.tick(self._uptime.refresh)

@@ -1,8 +1,13 @@
-"""How fast the bot may write, as buckets that refill."""
+"""How fast the bot may write."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from threading import Lock
+
+from cachetools import TLRUCache
 
 
+# The `limits` library can't say when several calls will be free, which the sender needs in order to plan.
 @dataclass(slots=True)
 class Bucket:
     """Allows `burst` at once and `rate` a second after that, so at most `burst + rate * n` in n seconds."""
@@ -24,29 +29,30 @@ class Bucket:
 CHAT_GAP = 1.0
 
 
-def chat_budget(chat_id: int) -> Bucket:
+def chat_limit(chat_id: int) -> Bucket:
     return Bucket(5, 14 / 60) if chat_id < 0 else Bucket(5, 1)
 
 
-def overall_budget() -> Bucket:
+def overall_limit() -> Bucket:
     return Bucket(3, 26)
 
 
-class Allowances:
-    """How often each person may make the bot speak in each chat."""
+class PersonLimits:
+    """How often each person may make the bot speak in each chat. A bucket is forgotten once it is full."""
 
-    def __init__(self) -> None:
-        self._buckets: dict[tuple[int, int], Bucket] = {}
-        self._sweep_at = 0.0
-
-    def take(self, chat_id: int, user_id: int, now: float) -> bool:
-        if now >= self._sweep_at:
-            self._buckets = {key: bucket for key, bucket in self._buckets.items() if bucket.full_at > now}
-            self._sweep_at = now + 60
-        bucket = self._buckets.setdefault(
-            (chat_id, user_id), Bucket(5, 1 / 30) if chat_id < 0 else Bucket(20, 0.5)
+    def __init__(self, clock: Callable[[], float]) -> None:
+        self._clock, self._lock = clock, Lock()
+        self._buckets = TLRUCache[tuple[int, str], Bucket](
+            100_000, lambda key, bucket, now: bucket.full_at, clock
         )
-        if bucket.ready_at() > now:
-            return False
-        bucket.take(now)
-        return True
+
+    def take(self, chat_id: int, player: str) -> bool:
+        with self._lock:
+            bucket = self._buckets.get((chat_id, player)) or (
+                Bucket(5, 1 / 30) if chat_id < 0 else Bucket(20, 0.5)
+            )
+            if bucket.ready_at() > self._clock():
+                return False
+            bucket.take(self._clock())
+            self._buckets[chat_id, player] = bucket
+            return True

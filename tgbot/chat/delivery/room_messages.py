@@ -1,4 +1,4 @@
-"""One room's messages, worked out from the stored room: nothing queues, so nothing is lost."""
+"""One room's messages, worked out from its log and its delivery. Nothing queues, so nothing is lost."""
 
 import asyncio
 import logging
@@ -9,33 +9,36 @@ from functools import partial
 from telegram import Bot
 from telegram.error import ChatMigrated, RetryAfter, TelegramError
 
+from tgbot.chat.delivery import batches
+from tgbot.chat.delivery.deliveries import Deliveries, Delivery, Sent
 from tgbot.chat.delivery.failures import Failure, failure_of
 from tgbot.chat.render import board
-from tgbot.chat.render.keyboard import host_answer_row, keyboard
-from tgbot.chat.render.markup import length
+from tgbot.chat.render.keyboard import keyboard
+from tgbot.chat.render.markup import has_mentions, link_mentions
 from tgbot.chat.render.outgoing import Outgoing
-from tgbot.game import Chose, variants
+from tgbot.clubs import Service
 from tgbot.presenter import words
-from tgbot.rooms import Links, Notice, Post, Rooms, Sent, Snapshot
+from tgbot.presenter.links import Links
+from tgbot.rooms import Snapshot
+from tgbot.rooms.rules.clock import ChatShowed
+from tgbot.rooms.rules.upkeep import ChatDone
 
 log = logging.getLogger(__name__)
 
 PROGRESS_EVERY = 10.0
 REPOST_EVERY = 20.0
 MUTED_RETRY = 60.0
-# Room for the news in one message. The rest of Telegram's 4,096 is for where the game stands.
-NEWS_LENGTH = 1800
 MAX_OUTDATED = 40
 # After this many refusals in a row, news goes out without buttons rather than not at all.
 MALFORMED_TRIES = 2
 
-Change = Callable[[Post], Post | None]
-Work = Callable[[Snapshot, Post], Awaitable[bool]]
+Change = Callable[[Delivery], Delivery]
+Work = Callable[[Snapshot, Delivery], Awaitable[bool]]
 
 
 @dataclass(frozen=True, slots=True)
 class Job:
-    """Something to do from `at` on. It waits until the chat's budget would have `spare` calls left after it.
+    """Something to do from `at` on. It waits until the chat's limit would have `spare` calls left after it.
 
     `run` says whether it called Telegram.
     """
@@ -45,221 +48,221 @@ class Job:
     run: Callable[[], Awaitable[bool]]
 
 
-class Feed:
-    def __init__(
-        self, room: Snapshot, bot: Bot, rooms: Rooms, links: Links, clock: Callable[[], float]
-    ) -> None:
+@dataclass(frozen=True, slots=True)
+class Tools:
+    """What it takes to write to a chat."""
+
+    bot: Bot
+    service: Service
+    deliveries: Deliveries
+    links: Links
+    clock: Callable[[], float]
+
+
+class RoomMessages:
+    def __init__(self, room: Snapshot, tools: Tools) -> None:
         self.room = room
         self.served_at = float("-inf")
-        self._bot, self._rooms, self._links, self._clock = bot, rooms, links, clock
+        self._tools, self._bot, self._clock = tools, tools.bot, tools.clock
         self._shown: Outgoing | None = None
         self._checked: tuple[int, str] | None = None
         self._shown_at = self._posted_at = self._muted_at = float("-inf")
         self._malformed = 0
-        self._unsaved: Change | None = None
+        self._unsaved: Callable[[], None] | None = None
 
     def jobs(self) -> list[Job]:
         """What this room's chat is owed, most pressing first."""
-        room, post = self.room, self.room.post
+        room, delivery = self.room, self._tools.deliveries.peek(self.room.id)
         if self._unsaved:
             return [Job(0, 0, self._save)]
-        if post is None or post.blocked == "removed":
+        if delivery is None or delivery.blocked == "removed" or delivery.restored != room.restored:
             return []
-        earliest = self._muted_at + MUTED_RETRY if post.blocked else 0
+        earliest = self._muted_at + MUTED_RETRY if delivery.blocked else 0
         return [
-            Job(max(at, earliest), spare, partial(self._guarded, run, room, post))
-            for at, spare, run in self._owed(room, post)
+            Job(max(at, earliest), spare, partial(self._guarded, run, room, delivery))
+            for at, spare, run in self._owed(room, delivery)
         ]
 
-    def _owed(self, room: Snapshot, post: Post) -> list[tuple[float, int, Work]]:
-        table = room.table
-        in_lobby = table.status == "lobby"
-        if in_lobby and post.board is None:
-            return [(0, 0, self._post_board)]
-        if room.untold:
+    def _owed(self, room: Snapshot, delivery: Delivery) -> list[tuple[float, int, Work]]:
+        if delivery.told < len(room.table.log):
             return [(0, 0, self._tell)]
         if not room.open:
-            return [(0, 1, self._retire) if post.outdated else (0, 0, self._finish)]
-        if post.board is None or post.prompt != _prompt(room):
+            return [(0, 1, self._retire) if delivery.outdated else (0, 0, self._finish)]
+        if delivery.board is None or delivery.prompt != room.prompt:
             return [(0, 0, self._post_board)]
         owed: list[tuple[float, int, Work]] = []
-        if post.buried:
+        if delivery.buried:
             owed.append((self._posted_at + REPOST_EVERY, 1, self._post_board))
-        if self._checked != (room.version, post.page):
+        if room.unseen:
+            # The room's clock stands still until a call shows that the chat can be reached.
+            owed.append((0, 0, self._refresh))
+        elif self._checked != (room.version, delivery.page):
             # Someone who is tapping through a lobby or its settings is looking at it.
-            at_once = in_lobby or self._checked is None or self._checked[1] != post.page or bool(post.page)
+            at_once = (
+                not room.prompt or bool(delivery.page) or self._checked is None or bool(self._checked[1])
+            )
             owed.append((0 if at_once else self._shown_at + PROGRESS_EVERY, 2, self._refresh))
-        if post.outdated:
+        if delivery.outdated:
             owed.append((0, 2, self._retire))
         return owed
 
-    async def _tell(self, room: Snapshot, post: Post) -> bool:
-        table, story = room.table, room.table.story
-        if table.closed in ("host", "empty") and post.board is None and table.board is None:
-            # Opened and cancelled before the chat ever saw it: there is nothing to explain.
-            return await self._finish(room, post)
-        if post.board and room.open and not self._bare and all(map(_continues_the_board, story[post.told :])):
-            grown = replace(post.board, end=len(story))
-            await self._show(room, post, grown)
-            return await self._store(
-                post, lambda now: replace(now, told=grown.end, board=grown, prompt=_prompt(room))
-            )
-        end = self._batch_end(room, post.told)
-        if end == len(story) and table.status != "lobby":
-            return await self._post_board(room, post, end)
-        asking = table.status == "lobby" and table.wants_to_host is not None
-        rows = [host_answer_row(words(table.language), table)] if asking and not self._bare else []
-        await Outgoing(self._news(room, post.told, end), rows).send(self._bot, post.chat, post.topic)
-        return await self._store(post, lambda now: replace(now, told=end))
+    async def _tell(self, room: Snapshot, delivery: Delivery) -> bool:
+        table, told = room.table, delivery.told
+        if table.closed in ("host", "empty") and delivery.board is None and table.board is None:
+            # It was opened and cancelled before the chat ever saw it, so there is nothing to explain.
+            return await self._finish(room, delivery)
+        if (
+            delivery.board
+            and room.open
+            and not self._bare
+            and batches.join_board(room, delivery.board.start, told)
+        ):
+            grown = replace(delivery.board, end=len(table.log))
+            await self._edit_board(room, delivery, grown)
+            return await self._store(room, delivery, told=grown.end, board=grown, prompt=room.prompt)
+        if delivery.parts_told + 1 < batches.parts(table, told):
+            await self._send(delivery, board.news(room, told, delivery.parts_told))
+            return await self._store(room, delivery, parts_told=delivery.parts_told + 1)
+        end = batches.end_of_message(room, told)
+        if end == len(table.log):
+            return await self._post_board(room, delivery, end)
+        await self._send(delivery, batches.text(room, told, end))
+        return await self._store(room, delivery, told=end, parts_told=0)
 
-    async def _post_board(self, room: Snapshot, post: Post, end: int | None = None) -> bool:
-        end = post.told if end is None else end
-        page = post.page if end == post.told else ""
-        # Only a new step calls on its players. A repost or a notice isn't their turn coming round again.
-        new_step = post.prompt != _prompt(room)
-        shown = self._board(room, post.told, end, page, mentions=new_step and room.table.kind == "group")
-        again = post.board is not None and end == post.told and not new_step
-        sending = replace(
-            shown, silent=again or room.table.kind != "group", rows=() if self._bare else shown.rows
-        )
-        sent = Sent(await sending.send(self._bot, post.chat, post.topic), post.told, end)
+    async def _post_board(self, room: Snapshot, delivery: Delivery, end: int | None = None) -> bool:
+        told, in_group = delivery.told, room.table.kind == "group"
+        end = told if end is None else end
+        page = delivery.page if end == told else ""
+        # Only a new step calls on its players. A repost or other news isn't their turn coming round again.
+        new_step = delivery.prompt != room.prompt
+        shown = self._board(room, told, end, page, mentions=new_step and in_group)
+        again = delivery.board is not None and end == told and not new_step
+        sending = replace(shown, silent=again or not in_group, rows=() if self._bare else shown.rows)
+        sent = Sent(await self._send(delivery, sending), told, end)
         self._shown, self._checked = (None, None) if self._bare else (shown, (room.version, page))
         self._shown_at = self._posted_at = self._clock()
+        outdated = (
+            (*delivery.outdated, delivery.board)[-MAX_OUTDATED:] if delivery.board else delivery.outdated
+        )
+        return await self._store(
+            room,
+            delivery,
+            told=end,
+            parts_told=0,
+            board=sent,
+            outdated=outdated,
+            buried=False,
+            page=page,
+            prompt=room.prompt,
+        )
 
-        def posted(now: Post) -> Post:
-            outdated = (*now.outdated, now.board)[-MAX_OUTDATED:] if now.board else now.outdated
-            return replace(
-                now, told=end, board=sent, outdated=outdated, buried=False, page=page, prompt=_prompt(room)
-            )
+    async def _refresh(self, room: Snapshot, delivery: Delivery) -> bool:
+        called = delivery.board is not None and await self._edit_board(room, delivery, delivery.board)
+        return called and await self._store(room, delivery)
 
-        return await self._store(post, posted)
-
-    async def _refresh(self, room: Snapshot, post: Post) -> bool:
-        assert post.board is not None
-        return await self._show(room, post, post.board) and await self._store(post, lambda now: now)
-
-    async def _show(self, room: Snapshot, post: Post, sent: Sent) -> bool:
-        shown = self._board(room, sent.start, sent.end, post.page)
-        differs = shown != self._shown or post.blocked is not None
-        if differs:
+    async def _edit_board(self, room: Snapshot, delivery: Delivery, sent: Sent) -> bool:
+        shown = self._board(room, sent.start, sent.end, delivery.page)
+        needed = shown != self._shown or room.unseen or delivery.blocked is not None
+        if needed:
             try:
-                await shown.edit(self._bot, post.chat, sent.message)
+                await (await self._with_mentions(shown)).edit(self._bot, delivery.chat, sent.message)
             except TelegramError as error:
                 if failure_of(error) is not Failure.ALREADY_SO:
                     raise
             self._shown_at = self._clock()
-        self._shown, self._checked = shown, (room.version, post.page)
-        return differs
+        self._shown, self._checked = shown, (room.version, delivery.page)
+        return needed
 
-    async def _retire(self, room: Snapshot, post: Post) -> bool:
+    async def _retire(self, room: Snapshot, delivery: Delivery) -> bool:
         """Leave only its news in an earlier board, or delete it if it had none."""
-        old = post.outdated[-1]
+        *others, old = delivery.outdated
         try:
             if old.start == old.end:
-                await self._bot.delete_message(post.chat, old.message)
+                await self._bot.delete_message(delivery.chat, old.message)
             else:
-                await Outgoing(self._news(room, old.start, old.end)).edit(self._bot, post.chat, old.message)
+                news = await self._with_mentions(Outgoing(batches.text(room, old.start, old.end)))
+                await news.edit(self._bot, delivery.chat, old.message)
         except (RetryAfter, ChatMigrated):
             raise
         except TelegramError as error:
             # Its buttons only say that they have expired, so it isn't worth a second try.
             log.info("an old board stays as it was: %s", error.message)
-        return await self._store(
-            post, lambda now: replace(now, outdated=tuple(each for each in now.outdated if each != old))
-        )
+        await self._record(delivery, lambda now: replace(now, outdated=tuple(others)))
+        return True
 
-    async def _finish(self, room: Snapshot, post: Post) -> bool:
-        self._unsaved = lambda now: None
-        return await self._save()
+    async def _finish(self, room: Snapshot, delivery: Delivery) -> bool:
+        await asyncio.to_thread(self._tools.service.rooms.tell, room.id, ChatDone())
+        return False
 
-    async def _guarded(self, run: Work, room: Snapshot, post: Post) -> bool:
+    async def _guarded(self, run: Work, room: Snapshot, delivery: Delivery) -> bool:
         """Deal with the failures that concern this room. Those that concern the whole chat go on up."""
         try:
-            return await run(room, post)
+            return await run(room, delivery)
         except TelegramError as error:
             failure = failure_of(error)
             if failure is Failure.MALFORMED:
                 self._malformed += 1
                 log.error("Telegram refused a message of room %.6s: %s", room.id, error.message)
-            change = self._recovery(failure, post)
+            change = self._recovery(failure, delivery)
             if change is None:
                 raise
-            self._unsaved = lambda now: change(now) if now.chat == post.chat else now
-            await self._save()
+            await self._record(delivery, change)
             return True
 
-    def _recovery(self, failure: Failure, post: Post) -> Change | None:
+    def _recovery(self, failure: Failure, delivery: Delivery) -> Change | None:
         if failure is Failure.MESSAGE_GONE:
-            return lambda now: replace(now, board=None)
-        if failure is Failure.TOPIC_GONE and post.topic is not None:
-            return lambda now: replace(now, topic=None, board=None, outdated=())
+            return partial(replace, board=None)
+        if failure is Failure.TOPIC_GONE and delivery.topic is not None:
+            return partial(replace, topic=None, board=None, outdated=())
         if failure in (Failure.TOPIC_GONE, Failure.MUTED):
             self._muted_at = self._clock()
-            return lambda now: replace(now, blocked="muted")
-        if failure is Failure.REMOVED:
-            return lambda now: replace(now, blocked="removed")
-        return None
+            return partial(replace, blocked="muted")
+        return partial(replace, blocked="removed") if failure is Failure.REMOVED else None
 
-    async def _store(self, post: Post, change: Callable[[Post], Post]) -> bool:
-        """Record a call that went through. If the chat moved meanwhile, the new one is told again."""
+    async def _store(self, room: Snapshot, delivery: Delivery, **progress: object) -> bool:
+        """Record a call that went through, and tell the room if its chat is now up to date."""
         self._malformed = 0
-        self._unsaved = lambda now: replace(change(now), blocked=None) if now.chat == post.chat else now
-        await self._save()
+        change: Change = partial(replace, blocked=None, **progress)
+        after = change(delivery)
+        showed = room.unseen and after.prompt == room.prompt and after.told == len(room.table.log)
+        await self._record(delivery, change, ChatShowed(after.prompt, after.told) if showed else None)
         return True
 
+    async def _record(self, before: Delivery, change: Change, showed: ChatShowed | None = None) -> None:
+        def unless_overtaken(now: Delivery) -> Delivery:
+            # If the chat has moved or the room was restored meanwhile, the news is told again.
+            return change(now) if (now.chat, now.restored) == (before.chat, before.restored) else now
+
+        def save() -> None:
+            self._tools.deliveries.change(self.room.id, unless_overtaken)
+            if showed:
+                self._tools.service.rooms.tell(self.room.id, showed)
+
+        self._unsaved = save
+        await self._save()
+
     async def _save(self) -> bool:
-        # Kept until it is stored: while storage is down, the same news must not go out again and again.
-        assert self._unsaved is not None
-        await asyncio.to_thread(self._rooms.change_post, self.room.id, self._unsaved)
+        # It is kept until it is stored: while storage is down, the same news must not go out again and again.
+        if self._unsaved:
+            await asyncio.to_thread(self._unsaved)
         self._unsaved = None
         return False
+
+    async def _send(self, delivery: Delivery, message: Outgoing | str) -> int:
+        message = Outgoing(message) if isinstance(message, str) else message
+        return await (await self._with_mentions(message)).send(self._bot, delivery.chat, delivery.topic)
+
+    async def _with_mentions(self, message: Outgoing) -> Outgoing:
+        if not has_mentions(message.text):
+            return message
+        text = await asyncio.to_thread(link_mentions, message.text, self._tools.service.players)
+        return replace(message, text=text)
 
     @property
     def _bare(self) -> bool:
         return self._malformed >= MALFORMED_TRIES
 
-    def _batch_end(self, room: Snapshot, start: int) -> int:
-        """Merge what has piled up, as far as a message holds. Mentions end one, so that they notify."""
-        story, w, used = room.table.story, words(room.table.language), 0
-        for index in range(start, len(story)):
-            if _overtaken(room, story[index]):
-                continue
-            used += length(board.news(w, room, story[index]))
-            if used > NEWS_LENGTH and index > start:
-                return index
-            if board.calls_on(story[index]):
-                return index + 1
-        return len(story)
-
-    def _news(self, room: Snapshot, start: int, end: int) -> str:
-        w, items = words(room.table.language), room.table.story[start:end]
-        current = [item for item in items if not _overtaken(room, item)] or items
-        return "\n\n".join(board.news(w, room, item) for item in current)
-
     def _board(self, room: Snapshot, start: int, end: int, page: str, mentions: bool = False) -> Outgoing:
-        table = room.table
-        w = words(table.language)
-        parts = (self._news(room, start, end), board.standing(w, room, mentions))
-        return Outgoing("\n\n".join(filter(None, parts)), keyboard(w, table, self._links, page))
-
-
-def _prompt(room: Snapshot) -> str:
-    board = room.table.board
-    return board.waiting.id if board and board.waiting else ""
-
-
-def _continues_the_board(item: board.Item) -> bool:
-    """A leader's further choices for one team are added to the board, not given a message each."""
-    return isinstance(item, Chose) and variants.recorded().get(item.kind) == "proposal"
-
-
-def _overtaken(room: Snapshot, item: board.Item) -> bool:
-    """A call on someone that the room has moved past is better left out."""
-    if not isinstance(item, Notice) or not board.calls_on(item):
-        return False
-    table = room.table
-    if item.kind == "called":
-        return table.status != "lobby"
-    if item.kind == "host_asked":
-        return not room.open
-    return not room.open or (table.board is not None and len(table.board.events) > item.after)
+        w = words(room.table.language)
+        parts = (batches.text(room, start, end), board.standing(w, room, mentions))
+        return Outgoing("\n\n".join(filter(None, parts)), keyboard(w, room.table, self._tools.links, page))

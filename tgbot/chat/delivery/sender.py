@@ -9,16 +9,17 @@ from datetime import timedelta
 from itertools import count
 from typing import Any
 
-from telegram import Bot
 from telegram.error import ChatMigrated, RetryAfter, TelegramError
 
-from tgbot.chat.delivery.chat_queue import Lane, Reply
+from tgbot.chat.delivery.chat_queue import ChatQueue, Reply
 from tgbot.chat.delivery.notes import Notes
-from tgbot.chat.delivery.rate_limits import overall_budget
-from tgbot.chat.delivery.room_messages import Feed, Job
+from tgbot.chat.delivery.rate_limits import overall_limit
+from tgbot.chat.delivery.room_messages import Job, RoomMessages, Tools
 from tgbot.chat.render.outgoing import Outgoing
 from tgbot.chat.render.popups import Popup, clipped
-from tgbot.rooms import Links, NotFound, Rooms, Snapshot, StorageError
+from tgbot.rooms import NotFound, Snapshot
+from tgbot.rooms.rules.clock import ChatFailing
+from tgbot.storage import StorageError
 
 log = logging.getLogger(__name__)
 
@@ -26,34 +27,38 @@ log = logging.getLogger(__name__)
 GATHER = 0.02
 # The bot counts as crowded when a chat has had to wait this long for its turn.
 CROWDED_AFTER = 1.0
+RETRY_SECONDS = 5.0
 
 
 class Sender:
     """`run` it on the event loop, or `flush` it on simulated time. It posts for rooms while `leading`."""
 
-    def __init__(
-        self, bot: Bot, rooms: Rooms, links: Links, clock: Callable[[], float], leading: Callable[[], bool]
-    ) -> None:
-        # Called with "ok", "flood" or "error" after each call for a chat.
+    def __init__(self, tools: Tools, leading: Callable[[], bool]) -> None:
+        # This is called with "ok", "flood" or "error" after each call for a chat.
         self.on_call: Callable[[str], None] = lambda result: None
-        self._bot, self._rooms, self._links, self._clock, self._leading = bot, rooms, links, clock, leading
-        self._notes = Notes(rooms, links)
-        self._budget = overall_budget()
+        self._tools, self._bot, self._clock, self._leading = tools, tools.bot, tools.clock, leading
+        self._notes = Notes(tools.service, tools.links)
+        # Rooms whose delivery has yet to be made, and when to try that next.
+        self._new: dict[str, Snapshot] = {}
+        self._open_at = float("-inf")
+        self._limit = overall_limit()
         self._heard: dict[str, Snapshot] = {}
+        self._changed: set[str] = set()
         self._signalled = False
-        self._lanes: dict[int, Lane] = {}
-        self._lane_of: dict[str, Lane] = {}
-        self._agenda: list[tuple[float, int, Lane]] = []
+        self._queues: dict[int, ChatQueue] = {}
+        self._queue_of: dict[str, ChatQueue] = {}
+        self._agenda: list[tuple[float, int, ChatQueue]] = []
         self._order = count()
         self._tasks: set[asyncio.Task[None]] = set()
         self._loop: asyncio.AbstractEventLoop | None = None
         self._woken = asyncio.Event()
-        rooms.watch(self._hear)
+        tools.service.rooms.watch(lambda room: self._hear(room.id, room))
+        tools.deliveries.watch(lambda room_id, _: self._hear(room_id, None))
 
     def reply(self, chat: int, topic: int | None, message: Outgoing) -> None:
-        lane = self._lane(chat)
-        lane.add_reply(Reply(topic, message, self._clock()))
-        self._plan(lane, self._clock())
+        queue = self._queue(chat)
+        queue.add_reply(Reply(topic, message, self._clock()))
+        self._plan(queue, self._clock())
         self._woken.set()
 
     def answer(self, tap_id: str, popup: Popup) -> None:
@@ -84,111 +89,147 @@ class Sender:
 
     @property
     def next_at(self) -> float | None:
-        lanes = max(self._agenda[0][0], self._budget.ready_at()) if self._agenda else None
-        return min((at for at in (lanes, self._notes.next_at) if at is not None), default=None)
+        queues = max(self._agenda[0][0], self._limit.ready_at()) if self._agenda else None
+        return min(
+            (
+                at
+                for at in (queues, self._notes.next_at, self._open_at if self._new else None)
+                if at is not None
+            ),
+            default=None,
+        )
 
-    def _hear(self, room: Snapshot) -> None:
-        """Runs on whichever thread stored the room, so it only leaves word."""
+    def _hear(self, room_id: str, room: Snapshot | None) -> None:
+        """This runs on whichever thread stored a room or (with None) its delivery, so it only leaves word."""
         if self._leading():
-            self._heard[room.id] = room
+            if room:
+                self._heard[room_id] = room
+            self._changed.add(room_id)
             if self._loop and not self._signalled:
                 self._signalled = True
                 self._loop.call_soon_threadsafe(self._loop.call_later, GATHER, self._woken.set)
 
     def _take_in(self, now: float) -> None:
-        # Cleared first, so that a room stored from here on either is taken in below or wakes us again.
+        # This is cleared first, so that a room stored from now on is taken in below, or wakes us again.
         self._signalled = False
-        while self._heard:
-            _, room = self._heard.popitem()
-            self._notes.hear(room, now)
-            lane = self._lane_of.get(room.id)
-            if lane and (room.post is None or room.post.chat != lane.chat):
-                self._drop(room.id)
-            if room.post:
-                if room.post.board and room.post.chat not in self._lanes:
-                    self._lane(room.post.chat).assume_spent()
-                lane = self._lane_of[room.id] = self._lane(room.post.chat)
-                if room.id not in lane.feeds:
-                    lane.feeds[room.id] = Feed(room, self._bot, self._rooms, self._links, self._clock)
-                lane.feeds[room.id].room = room
-                self._plan(lane, now)
+        while self._changed:
+            room_id = self._changed.pop()
+            queue = self._queue_of.get(room_id)
+            known = queue.rooms[room_id].room if queue else self._new.get(room_id)
+            if room := self._heard.pop(room_id, known):
+                self._notes.hear(room, now)
+                self._assign(room, now)
+
+    def _assign(self, room: Snapshot, now: float) -> None:
+        """Put a room in the queue of the chat that follows it, if there is one."""
+        chat = self._tools.deliveries.chat_of(room.id) if room.in_chat else None
+        self._new.pop(room.id, None)
+        if room.id in self._queue_of and self._queue_of[room.id].chat != chat:
+            self._drop(room.id)
+        if chat is None:
+            if room.in_chat:
+                self._new[room.id] = room
+            return
+        if chat not in self._queues and (delivery := self._tools.deliveries.peek(room.id)) and delivery.board:
+            self._queue(chat).assume_spent()
+        queue = self._queue_of[room.id] = self._queue(chat)
+        if room.id not in queue.rooms:
+            queue.rooms[room.id] = RoomMessages(room, self._tools)
+        queue.rooms[room.id].room = room
+        self._plan(queue, now)
+
+    async def _open_deliveries(self, rooms: list[Snapshot]) -> None:
+        failed = False
+        for room in rooms:
+            try:
+                await asyncio.to_thread(self._tools.deliveries.open, room)
+                self._changed.add(room.id)
+            except (StorageError, NotFound) as error:
+                log.warning("sending will be tried again: %s", error)
+                failed = True
+        self._open_at = self._clock() + RETRY_SECONDS if failed else float("-inf")
+        self._woken.set()
 
     def _drop(self, room_id: str) -> None:
-        if lane := self._lane_of.pop(room_id, None):
-            del lane.feeds[room_id]
-            self._plan(lane, self._clock())
+        if queue := self._queue_of.pop(room_id, None):
+            del queue.rooms[room_id]
+            self._plan(queue, self._clock())
 
     def _next_work(self) -> Coroutine[Any, Any, None] | None:
         now = self._clock()
         self._take_in(now)
-        if self._lane_of and not self._leading():
-            for room_id in list(self._lane_of):
+        if (self._queue_of or self._new) and not self._leading():
+            self._new.clear()
+            for room_id in list(self._queue_of):
                 self._drop(room_id)
+        if self._new and self._open_at <= now:
+            self._open_at = now + RETRY_SECONDS
+            return self._open_deliveries(list(self._new.values()))
         if due := self._notes.take_due(now):
             return self._send_notes(due)
-        while self._agenda and self._agenda[0][0] <= now and self._budget.ready_at() <= now:
-            at, _, lane = heapq.heappop(self._agenda)
-            if at != lane.planned_at:
+        while self._agenda and self._agenda[0][0] <= now and self._limit.ready_at() <= now:
+            at, _, queue = heapq.heappop(self._agenda)
+            if at != queue.planned_at:
                 continue
-            lane.planned_at = None
-            if lane.busy:
+            queue.planned_at = None
+            if queue.busy:
                 continue
-            chosen = lane.next_job(now, crowded=now - at > CROWDED_AFTER and self._budget.full_at > now)
+            chosen = queue.next_job(now, crowded=now - at > CROWDED_AFTER and self._limit.full_at > now)
             if chosen and chosen[0].at <= now:
-                lane.busy = True
-                self._budget.take(now)
-                return self._work(lane, *chosen)
+                queue.busy = True
+                self._limit.take(now)
+                return self._work(queue, *chosen)
             if chosen:
-                self._plan(lane, chosen[0].at)
-            elif not lane.feeds:
-                self._rest(lane, now)
+                self._plan(queue, chosen[0].at)
+            elif not queue.rooms:
+                self._forget_if_idle(queue, now)
         return None
 
-    def _rest(self, lane: Lane, now: float) -> None:
-        if lane.rested_at > now:
-            self._plan(lane, lane.rested_at)
+    def _forget_if_idle(self, queue: ChatQueue, now: float) -> None:
+        if queue.idle_at > now:
+            self._plan(queue, queue.idle_at)
         else:
-            del self._lanes[lane.chat]
+            del self._queues[queue.chat]
 
-    async def _work(self, lane: Lane, job: Job, feed: Feed | None) -> None:
+    async def _work(self, queue: ChatQueue, job: Job, messages: RoomMessages | None) -> None:
         try:
             if await job.run():
-                lane.called(ok=True)
+                queue.called(ok=True)
                 self.on_call("ok")
         except Exception as error:
-            lane.called(ok=False)
-            await self._failed(lane, feed, error)
+            queue.called(ok=False)
+            await self._failed(queue, messages, error)
         finally:
-            if feed:
-                feed.served_at = self._clock()
-            lane.busy = False
-            self._plan(lane, self._clock())
+            if messages:
+                messages.served_at = self._clock()
+            queue.busy = False
+            self._plan(queue, self._clock())
             self._woken.set()
 
-    async def _failed(self, lane: Lane, feed: Feed | None, error: Exception) -> None:
+    async def _failed(self, queue: ChatQueue, messages: RoomMessages | None, error: Exception) -> None:
         if isinstance(error, TelegramError):
             self.on_call("flood" if isinstance(error, RetryAfter) else "error")
+            with suppress(StorageError, NotFound):
+                await asyncio.to_thread(self._stop_clocks, list(queue.rooms))
         match error:
             case RetryAfter(retry_after=wait):
-                lane.pause(wait.total_seconds() if isinstance(wait, timedelta) else wait)
+                queue.pause(wait.total_seconds() if isinstance(wait, timedelta) else wait)
             case ChatMigrated(new_chat_id=new_chat):
-                replies, lane.replies = lane.replies, []
+                replies, queue.replies = queue.replies, []
                 for reply in replies:
                     self.reply(new_chat, reply.topic, reply.message)
                 with suppress(StorageError):
-                    await asyncio.to_thread(self._migrate, lane.chat, new_chat, list(lane.feeds))
-            case NotFound() if feed:
-                self._drop(feed.room.id)
+                    await asyncio.to_thread(self._tools.deliveries.move, queue.chat, new_chat)
+            case NotFound() if messages:
+                self._drop(messages.room.id)
             case TelegramError() | StorageError():
                 log.warning("sending will be tried again: %s", error)
             case _:
                 log.error("sending failed", exc_info=error)
 
-    def _migrate(self, old_chat: int, new_chat: int, room_ids: list[str]) -> None:
-        self._rooms.groups.migrate(old_chat, new_chat)
-        # A finished room whose ending is still owed is no longer among the group's current ones.
+    def _stop_clocks(self, room_ids: list[str]) -> None:
         for room_id in room_ids:
-            self._rooms.groups.move_post(room_id, old_chat, new_chat)
+            self._tools.service.rooms.tell(room_id, ChatFailing())
 
     async def _send_notes(self, due: list[tuple[str, str]]) -> None:
         with suppress(StorageError, NotFound):
@@ -202,15 +243,15 @@ class Sender:
             # The move stands, and the board will show it.
             log.info("a tap went unanswered: %s", error.message)
 
-    def _lane(self, chat: int) -> Lane:
-        if chat not in self._lanes:
-            self._lanes[chat] = Lane(chat, self._bot, self._clock)
-        return self._lanes[chat]
+    def _queue(self, chat: int) -> ChatQueue:
+        if chat not in self._queues:
+            self._queues[chat] = ChatQueue(chat, self._bot, self._clock)
+        return self._queues[chat]
 
-    def _plan(self, lane: Lane, at: float) -> None:
-        if lane.planned_at is None or at < lane.planned_at:
-            lane.planned_at = at
-            heapq.heappush(self._agenda, (at, next(self._order), lane))
+    def _plan(self, queue: ChatQueue, at: float) -> None:
+        if queue.planned_at is None or at < queue.planned_at:
+            queue.planned_at = at
+            heapq.heappush(self._agenda, (at, next(self._order), queue))
 
     def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
         task = asyncio.create_task(work)

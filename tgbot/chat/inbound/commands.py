@@ -1,52 +1,54 @@
 """Finds the command for a name and a kind of chat, and has those that work anywhere."""
 
-from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
 from telegram import InlineKeyboardButton
 
-from tgbot.chat.delivery.rate_limits import Allowances
+from tgbot.chat.delivery.rate_limits import PersonLimits
+from tgbot.chat.delivery.room_messages import Tools
 from tgbot.chat.inbound.in_groups import InGroups
 from tgbot.chat.inbound.in_private import InPrivate
-from tgbot.chat.inbound.request import Command, Request
+from tgbot.chat.inbound.request import ChatCommand, Request
 from tgbot.chat.render import replies
 from tgbot.chat.render.buttons import app_row
 from tgbot.chat.render.outgoing import Outgoing
 from tgbot.chat.render.replies import said
 from tgbot.presenter import LANGUAGES, Words, words
-from tgbot.rooms import Links, Rooms
-from tgbot.rooms.links import DEBRIEF, STANDINGS
+from tgbot.presenter.links import DEBRIEF, STANDINGS
+from tgbot.rooms.rules.presence import Arrive
+from tgbot.storage import Unavailable
 
 
 class Commands:
-    def __init__(self, rooms: Rooms, links: Links, clock: Callable[[], float]) -> None:
-        self._rooms, self._links, self._clock = rooms, links, clock
-        self._replies = Allowances()
-        anywhere: dict[str, Command] = {
+    def __init__(self, tools: Tools) -> None:
+        self._service, self._deliveries, self._links = tools.service, tools.deliveries, tools.links
+        self._replies = PersonLimits(tools.clock)
+        anywhere: dict[str, ChatCommand] = {
             "help": self._help,
             "rules": self._rules,
             "language": self._language,
-            "privacy": lambda request, w: replies.privacy(w, links),
+            "privacy": lambda request, w: replies.privacy(w, tools.links),
         }
-        self.in_groups = (
-            anywhere | InGroups(rooms, links, clock, self.allowed).commands | {"start": self._help}
-        )
-        self.in_private = anywhere | InPrivate(rooms, links).commands | {"start": self._start}
+        self.in_groups = anywhere | InGroups(tools, self.allowed).commands | {"start": self._help}
+        self.in_private = anywhere | InPrivate(tools).commands | {"start": self._start}
 
     def allowed(self, request: Request) -> bool:
         """Spend some of a person's allowance for making the bot speak, if any is left."""
-        return self._replies.take(request.chat, request.person.id, self._clock())
+        return self._replies.take(request.chat, request.user.id)
 
     def words_for(self, request: Request) -> Words:
-        groups_own = None if request.private else self._rooms.groups.of_chat(request.chat).language
+        groups_own = None if request.private else self._service.groups.of(request.owner).language
         return words(
-            groups_own or self._rooms.people.profile(request.person.id).language or request.language_code
+            groups_own or self._service.players.profile(request.user.id).language or request.language_code
         )
 
     def run(self, name: str, request: Request, w: Words) -> Outgoing | None:
         here = self.in_private if request.private else self.in_groups
-        if not request.private and (room := self._rooms.groups.room(request.chat, request.topic)):
-            self._rooms.heard_from(room.id, request.person)
+        if not request.private and (room := self._deliveries.room_in(request.chat, request.topic)):
+            # The command is answered even if this can't be stored.
+            with suppress(Unavailable):
+                self._service.do(room.id, request.user, Arrive())
         if name in here:
             return here[name](request, w)
         if request.private:
@@ -60,10 +62,10 @@ class Commands:
         return replies.help_text(w, self._links, request.private)
 
     def _rules(self, request: Request, w: Words) -> Outgoing:
-        mine = self._rooms.people.open_rooms(request.person.id) if request.private else []
-        room = mine[0] if mine else self._rooms.groups.room(request.chat, request.topic)
+        mine = self._service.rooms.open_for(request.user.id) if request.private else []
+        room = mine[0] if mine else self._deliveries.room_in(request.chat, request.topic)
         if room is None:
-            return replies.rules(w, self._rooms.groups.of_chat(request.chat).setup, ())
+            return replies.rules(w, self._service.groups.of(request.owner).setup, ())
         return replies.rules(w, room.table.setup, room.table.roles_in_play)
 
     def _language(self, request: Request, w: Words) -> Outgoing:
@@ -73,9 +75,9 @@ class Commands:
         if code not in LANGUAGES:
             return replies.languages(w)
         if request.private:
-            self._rooms.people.set_language(request.person.id, code)
+            self._service.players.set_language(request.user.id, code)
         else:
-            self._rooms.groups.set_language(request.chat, code)
+            self._service.groups.set_language(request.chat, code)
         w = words(code)
         return Outgoing(said(w, w.t("{label}: {value}", label=w.t("Language"), value=LANGUAGES[code])))
 
@@ -84,7 +86,7 @@ class Commands:
         value = request.argument
         if value in self.in_private and value != "start":
             return self.in_private[value](replace(request, argument=""), w)
-        known = value.startswith(STANDINGS) or self._rooms.find(value.removeprefix(DEBRIEF))
+        known = value.startswith(STANDINGS) or self._service.rooms.find(value.removeprefix(DEBRIEF))
         if not (known and self._links.public_url and value.replace("-", "").isalnum() and value.isascii()):
             return self._help(request, w)
         return Outgoing(

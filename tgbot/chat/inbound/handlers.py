@@ -3,14 +3,14 @@
 import asyncio
 import logging
 import re
-from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
-from telegram import Bot, ChatMember, ChatMemberRestricted, Message, Update, User
+from cachetools import FIFOCache
+from telegram import ChatMember, ChatMemberRestricted, Message, Update, User
 from telegram.error import TelegramError
 from telegram.ext import (
     Application,
@@ -24,8 +24,10 @@ from telegram.ext import (
     filters,
 )
 
+from tgbot import players
+from tgbot.chat.delivery.room_messages import Tools
 from tgbot.chat.delivery.sender import Sender
-from tgbot.chat.inbound.changes import Changes
+from tgbot.chat.inbound.chat_changes import ChatChanges
 from tgbot.chat.inbound.commands import Commands
 from tgbot.chat.inbound.request import Request
 from tgbot.chat.inbound.taps import Taps
@@ -35,7 +37,7 @@ from tgbot.chat.render.popups import Popup
 from tgbot.chat.render.replies import said
 from tgbot.game import Refusal
 from tgbot.presenter import Words, words
-from tgbot.rooms import Links, Person, Rooms, StorageError, Unavailable
+from tgbot.storage import StorageError, Unavailable
 
 log = logging.getLogger(__name__)
 
@@ -46,17 +48,18 @@ UPDATES = ("message", "callback_query", "my_chat_member", "chat_member")
 REMEMBERED_UPDATES = 10_000
 # These say the same whoever asks, so someone writing as a channel can use them as they are.
 _IMPERSONAL = ("help", "start", "rules", "status", "top", "language", "privacy", "export")
+# The commands and buttons of polls, which a group admin decides alone.
+_DECIDED_BY_ADMINS = ("cancel", "force", "host", "ask_to_host", "change_host")
 
 
 class Handlers:
-    def __init__(
-        self, bot: Bot, rooms: Rooms, links: Links, sender: Sender, clock: Callable[[], float]
-    ) -> None:
-        self._bot, self._rooms, self._links, self._sender = bot, rooms, links, sender
-        self._changes = Changes(rooms)
-        self._commands = Commands(rooms, links, clock)
-        self._taps = Taps(rooms)
-        self._seen: OrderedDict[int, None] = OrderedDict()
+    def __init__(self, tools: Tools, sender: Sender) -> None:
+        self._bot, self._links, self._sender = tools.bot, tools.links, sender
+        self._groups, self._deliveries = tools.service.groups, tools.deliveries
+        self._changes = ChatChanges(tools.deliveries)
+        self._commands = Commands(tools)
+        self._taps = Taps(tools.service, tools.deliveries)
+        self._seen = FIFOCache[int, bool](REMEMBERED_UPDATES)
         self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     def register(self, application: Application[Any, Any, Any, Any, Any, Any]) -> None:
@@ -90,9 +93,7 @@ class Handlers:
     async def _once(self, update: Update, context: Context) -> None:
         if update.update_id in self._seen:
             raise ApplicationHandlerStop
-        self._seen[update.update_id] = None
-        if len(self._seen) > REMEMBERED_UPDATES:
-            self._seen.popitem(last=False)
+        self._seen[update.update_id] = True
 
     async def _command(self, update: Update, context: Context) -> None:
         message = update.message
@@ -103,7 +104,7 @@ class Handlers:
         name = command[1].lower() if command and context.args is not None else "help"
         request = _request(message.from_user, message, " ".join(context.args or ()))
         anonymous = message.sender_chat is not None and name not in _IMPERSONAL
-        if name == "cancel" and not anonymous:
+        if name in _DECIDED_BY_ADMINS and not anonymous:
             request = await self._with_rights(request)
 
         def run(w: Words) -> Outgoing | None:
@@ -129,8 +130,8 @@ class Handlers:
             return
         data = Data.read(tap.data)
         topic = _topic(tap.message) if isinstance(tap.message, Message) else None
-        request = Request(_person(tap.from_user), tap.message.chat.id, topic, tap.from_user.language_code)
-        if data.key == "cancel":
+        request = Request(_user(tap.from_user), tap.message.chat.id, topic, tap.from_user.language_code)
+        if data.key in _DECIDED_BY_ADMINS:
             request = await self._with_rights(request)
 
         def run(w: Words) -> Popup | Outgoing | None:
@@ -151,7 +152,7 @@ class Handlers:
             message.migrate_from_chat_id or message.chat_id,
             message.migrate_to_chat_id or message.chat_id,
         )
-        await self._in_turn(new, lambda: self._rooms.groups.migrate(old, new))
+        await self._in_turn(new, lambda: self._deliveries.move(old, new))
 
     async def _left(self, update: Update, context: Context) -> None:
         chat = update.effective_chat
@@ -161,7 +162,7 @@ class Handlers:
         else:
             user = update.message.left_chat_member if update.message else None
         if user:
-            await self._in_turn(chat.id, lambda: self._rooms.left_chat(chat.id, user.id))
+            await self._in_turn(chat.id, lambda: self._groups.left(chat.id, players.telegram_player(user.id)))
 
     async def _bot_status(self, update: Update, context: Context) -> None:
         change = update.my_chat_member
@@ -171,7 +172,7 @@ class Handlers:
         order = change.date.timestamp(), update.update_id
         await self._in_turn(chat.id, lambda: self._changes.bot_status(chat.id, is_in(now), may_write, order))
         added = is_in(now) and not is_in(change.old_chat_member) and chat.type in ("group", "supergroup")
-        if added and not await self._in_turn(chat.id, lambda: self._rooms.groups.key_of(chat.id)):
+        if added and not await self._in_turn(chat.id, lambda: self._groups.key_of(chat.id)):
             w = words(change.from_user.language_code)
             tip = w.t("Make me an admin, and I can keep the game's buttons near the bottom of a busy chat.")
             hello = w.t("Hello! To play Avalon here, send {command}", command=self._links.command("newgame"))
@@ -218,7 +219,7 @@ class Handlers:
             return await asyncio.to_thread(work)
 
     async def _with_rights(self, request: Request) -> Request:
-        member = None if request.private else await self.member(request.chat, request.person.id)
+        member = None if request.private else await self.member(request.chat, request.user.identity.telegram)
         return replace(
             request, admin=member is not None and member.status in (member.OWNER, member.ADMINISTRATOR)
         )
@@ -234,8 +235,8 @@ def is_in(member: ChatMember) -> bool:
     return member.status not in (member.LEFT, member.BANNED)
 
 
-def _person(user: User) -> Person:
-    return Person.named(user.id, user.first_name, user.last_name)
+def _user(user: User) -> players.User:
+    return players.telegram_user(user.id, user.first_name, user.last_name)
 
 
 def _topic(message: Message) -> int | None:
@@ -244,4 +245,4 @@ def _topic(message: Message) -> int | None:
 
 
 def _request(user: User, message: Message, argument: str) -> Request:
-    return Request(_person(user), message.chat_id, _topic(message), user.language_code, argument)
+    return Request(_user(user), message.chat_id, _topic(message), user.language_code, argument)

@@ -6,20 +6,22 @@ from io import BytesIO
 
 import segno
 
-from tgbot.chat.inbound.request import Command, Request
+from tgbot.chat.delivery.room_messages import Tools
+from tgbot.chat.inbound.request import ChatCommand, Request
 from tgbot.chat.render import replies, standings
 from tgbot.chat.render.buttons import app_row
 from tgbot.chat.render.outgoing import Outgoing
 from tgbot.chat.render.replies import said
-from tgbot.game import Forbidden, Stale
+from tgbot.game import MIN_PLAYERS, Forbidden, Stale
 from tgbot.presenter import Words
-from tgbot.rooms import Links, Rooms, Snapshot
+from tgbot.rooms import Snapshot
+from tgbot.rooms.rules.polls import VoteToCancel
 
 
 class InPrivate:
-    def __init__(self, rooms: Rooms, links: Links) -> None:
-        self._rooms, self._links = rooms, links
-        self.commands: dict[str, Command] = {
+    def __init__(self, tools: Tools) -> None:
+        self._service, self._deliveries, self._links = tools.service, tools.deliveries, tools.links
+        self.commands: dict[str, ChatCommand] = {
             "newgame": self._open_table,
             "practice": self._practice,
             "status": self._open_games,
@@ -35,7 +37,7 @@ class InPrivate:
                 "This bot has no Mini App, so it plays in groups only. Add me to a group, or try {command}",
                 command=self._links.command("practice"),
             )
-        room = self._rooms.opening.table(request.person, w.language)
+        room = self._service.opening.table(request.user, w.language)
         link, picture = self._links.telegram(room.id), BytesIO()
         segno.make(link).save(picture, kind="png", scale=10)
         text = said(
@@ -48,8 +50,8 @@ class InPrivate:
         in_chat = not self._links.public_url
         # In any script's digits, and with or without a word for "players".
         number = re.match(r"\d{1,2}(?![\d.,-])", request.argument)
-        players = str(int(number[0])) if number else request.argument
-        room = self._rooms.opening.practice(request.person, w.language, players, in_chat)
+        players = int(number[0]) if number else 0 if request.argument else MIN_PLAYERS
+        room = self._service.opening.practice(request.user, w.language, players, in_chat)
         return None if in_chat else self._dealt(w, room)
 
     def _dealt(self, w: Words, room: Snapshot) -> Outgoing:
@@ -58,10 +60,10 @@ class InPrivate:
         )
 
     def _open_games(self, request: Request, w: Words) -> Outgoing | None:
-        mine = self._rooms.people.open_rooms(request.person.id)
+        mine = self._service.rooms.open_for(request.user.id)
         for room in mine:
-            if room.post and room.post.chat == request.chat:
-                self._rooms.change_post(room.id, lambda post: replace(post, buried=True))
+            if self._deliveries.chat_of(room.id) == request.chat:
+                self._deliveries.bury(room.id)
                 return None
         rows = [
             row
@@ -73,15 +75,13 @@ class InPrivate:
         )
 
     def _cancel_in_private(self, request: Request, w: Words) -> Outgoing | None:
-        mine = [
-            room for room in self._rooms.people.open_rooms(request.person.id) if room.table.kind != "group"
-        ]
+        mine = [room for room in self._service.rooms.open_for(request.user.id) if room.table.kind != "group"]
         if not mine:
             raise Stale(
                 "No game is open here. Start one with {command}", command=self._links.command("practice")
             )
-        room = self._rooms.act(mine[0].id, request.person, "cancel")
-        if room.post:
+        room = self._service.do(mine[0].id, request.user, VoteToCancel())
+        if room.in_chat:
             return None
         return Outgoing(
             said(w, w.t("Your vote is counted.") if room.open else w.t("The host cancelled the game."))
@@ -89,8 +89,10 @@ class InPrivate:
 
     def _notify(self, request: Request, w: Words) -> Outgoing:
         said_so = {"on": True, "off": False}.get(request.argument.casefold())
-        wanted = not self._rooms.people.profile(request.person.id).wants_notes if said_so is None else said_so
-        self._rooms.people.set_notes(request.person.id, wanted)
+        wanted = (
+            not self._service.players.profile(request.user.id).wants_notes if said_so is None else said_so
+        )
+        self._service.players.change(request.user.id, lambda profile: replace(profile, wants_notes=wanted))
         if not wanted:
             return Outgoing(said(w, w.t("I won't write when it's your turn.")))
         command = self._links.command("notify")
@@ -99,11 +101,11 @@ class InPrivate:
         )
 
     def _own_stats(self, request: Request, w: Words) -> Outgoing:
-        text = standings.personal(w, request.person.name, self._rooms.statistics.overall(request.person.id))
+        text = standings.personal(w, request.user.name, self._service.players.profile(request.user.id).tally)
         return Outgoing(text, app_row(self._links, w.t("Charts and past games"), "", True))
 
     def _forget(self, request: Request, w: Words) -> Outgoing:
         if request.argument != "confirmed":
             return replies.confirm_forgetting(w)
-        self._rooms.people.forget(request.person.id)
+        self._service.erase(request.user.id)
         return Outgoing(said(w, w.t("Done. I no longer have your id, name or statistics.")))

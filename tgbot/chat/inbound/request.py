@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from tgbot.chat.render.outgoing import Outgoing
+from tgbot.players import PlayerId, User
 from tgbot.presenter import Words
-from tgbot.rooms import Person
 
 
 @dataclass(frozen=True)
 class Request:
-    person: Person
+    user: User
     chat: int
     topic: int | None
     # The language of the person's Telegram app.
@@ -22,6 +22,11 @@ class Request:
     def private(self) -> bool:
         return self.chat > 0
 
+    @property
+    def owner(self) -> int | PlayerId:
+        """Whose group this is: the chat's, or in private the player's own."""
+        return self.user.id if self.private else self.chat
+
 
 # It blocks on storage, and returns the reply, if the board isn't answer enough.
-Command = Callable[[Request, Words], Outgoing | None]
+ChatCommand = Callable[[Request, Words], Outgoing | None]

@@ -1,9 +1,10 @@
 """What each of a room's buttons does. They block on storage, and return the tapper's private pop-up."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
-from tgbot.chat.inbound.in_groups import show_page
+from tgbot.chat.delivery.deliveries import Deliveries
 from tgbot.chat.inbound.request import Request
 from tgbot.chat.render import popups
 from tgbot.chat.render.buttons import Data
@@ -11,35 +12,33 @@ from tgbot.chat.render.keyboard import SETTINGS_PAGE
 from tgbot.chat.render.outgoing import Outgoing
 from tgbot.chat.render.popups import Popup
 from tgbot.chat.render.replies import records_file
+from tgbot.clubs import Service
 from tgbot.game import Forbidden, Option, Secret, Stale, write_record
-from tgbot.presenter import N_, Words
+from tgbot.presenter import Words
+from tgbot.presenter.offers import ACKNOWLEDGEMENTS
 from tgbot.presenter.settings import explanation, setting_line
-from tgbot.rooms import Rooms, Snapshot
-
-_DONE = {
-    "join": N_("You have a seat."),
-    "leave": N_("You have left."),
-    "take_seat": N_("The seat is yours. Tap “My role”."),
-    "come_back": N_("Welcome back."),
-    "ask_to_host": N_("The host has 90 seconds to answer."),
-    "force": N_("Your vote is counted."),
-    "cancel": N_("Your vote is counted."),
-    "carry_on": N_("Your vote is counted."),
-}
+from tgbot.rooms import Snapshot
+from tgbot.rooms.actions import ACTIONS
+from tgbot.rooms.commands import Command
+from tgbot.rooms.rules.hosting import StayHost
+from tgbot.rooms.rules.lobby import Configure, Join
+from tgbot.rooms.rules.moves import Answer, Draft, Suggest
+from tgbot.rooms.rules.presence import Arrive
+from tgbot.storage import Unavailable
 
 Tap = Callable[[Snapshot, Request, Data, Words], Popup | Outgoing]
 
 
 class Taps:
-    def __init__(self, rooms: Rooms) -> None:
-        self._rooms = rooms
+    def __init__(self, service: Service, deliveries: Deliveries) -> None:
+        self._service, self._deliveries = service, deliveries
         self._verbs: dict[str, Tap] = {
             "do": self._act,
             "page": self._turn_page,
             "set": self._set,
             "role": self._role,
             "learned": lambda room, request, data, w: popups.learned(w, room.table, _secret(room, request)),
-            "answer": self._answer,
+            "answer": lambda room, request, data, w: self._answer(room, request, data, w, (_option(data),)),
             "pick": self._pick,
             "confirm": self._confirm,
             "rematch": self._rematch,
@@ -47,73 +46,70 @@ class Taps:
         }
 
     def run(self, data: Data, request: Request, w: Words) -> Popup | Outgoing:
-        room = self._rooms.find(data.room)
+        room = self._service.rooms.find(data.room)
         # A room's buttons work in its own chat alone, so a tap shows that the tapper is a member.
         if (
             room is None
             or data.verb not in self._verbs
-            or room.group != self._rooms.groups.key_of(request.chat)
+            or room.group != self._service.groups.key_of(request.owner)
         ):
             raise Stale("That has expired: this game is over.")
         return self._verbs[data.verb](room, request, data, w)
 
+    def _do(self, room: Snapshot, request: Request, command: Command) -> Snapshot:
+        return self._service.do(room.id, request.user, command, member=True, admin=request.admin)
+
     def _role(self, room: Snapshot, request: Request, data: Data, w: Words) -> Popup:
-        secret, (seat, _) = _secret(room, request), room.standing(request.person.id)
-        assert seat is not None
-        self._rooms.heard_from(room.id, request.person)
-        return popups.role(w, room.table, seat, secret)
+        secret = _secret(room, request)
+        # The role is shown even while storage is failing.
+        with suppress(Unavailable):
+            self._do(room, request, Arrive())
+        return popups.role(w, room.table, room.viewer(request.user.id).seat or 0, secret)
 
     def _act(self, room: Snapshot, request: Request, data: Data, w: Words) -> Popup:
-        room = self._rooms.act(
-            room.id, request.person, data.key, data.value, in_chat=True, admin=request.admin
-        )
-        if data.key == "force" and room.view(request.person.id).seat is None:
-            return Popup(
-                w.t("If no player shows up, the game moves on in a day.") if room.table.force else ""
-            )
-        return Popup(w.t(_DONE[data.key]) if data.key in _DONE else "")
+        if data.key not in ACTIONS:
+            raise Stale("That has expired: the game has moved on.")
+        self._do(room, request, ACTIONS[data.key](data.value))
+        return Popup(w.t(ACKNOWLEDGEMENTS[data.key]) if data.key in ACKNOWLEDGEMENTS else "")
 
     def _turn_page(self, room: Snapshot, request: Request, data: Data, w: Words) -> Popup:
-        show_page(self._rooms, room, request, data.key)
+        self._do(room, request, StayHost())
+        self._deliveries.change(room.id, lambda old: replace(old, page=data.key))
         return Popup()
 
     def _set(self, room: Snapshot, request: Request, data: Data, w: Words) -> Popup:
-        self._rooms.act(room.id, request.person, "set", f"{data.key}={data.value}")
-        self._rooms.change_post(room.id, lambda post: replace(post, page=post.page and SETTINGS_PAGE))
+        self._do(room, request, Configure(data.key, data.value))
+        self._deliveries.change(room.id, lambda old: replace(old, page=old.page and SETTINGS_PAGE))
         chosen = setting_line(w, data.key, data.value)
         return Popup(chosen if data.value == "off" else f"{chosen}\n{explanation(w, data.key, data.value)}")
 
-    def _answer(self, room: Snapshot, request: Request, data: Data, w: Words) -> Popup:
-        return self._move(room, request, data, w, (_option(data),))
-
     def _pick(self, room: Snapshot, request: Request, data: Data, w: Words) -> Popup:
-        room = self._rooms.draft(room.id, request.person, data.key, _option(data))
-        return popups.picks(w, room.table, room.draft(request.person.id))
+        room = self._do(room, request, Draft(data.key, _option(data)))
+        return popups.picks(w, room.table, room.draft(request.user.id))
 
     def _confirm(self, room: Snapshot, request: Request, data: Data, w: Words) -> Popup:
-        picks = room.draft(request.person.id)
-        waiting = room.table.board.waiting if room.table.board else None
+        picks, waiting = room.draft(request.user.id), room.table.waiting
         if waiting and waiting.secrecy == "covert":
-            self._rooms.suggest(room.id, request.person, data.key, picks)
+            self._do(room, request, Suggest(data.key, picks))
             return Popup(w.t("Got it. The shot falls when the Assassin picks someone who could be Merlin."))
-        return self._move(room, request, data, w, picks)
+        return self._answer(room, request, data, w, picks)
 
-    def _move(
+    def _answer(
         self, room: Snapshot, request: Request, data: Data, w: Words, choice: tuple[Option, ...]
     ) -> Popup:
-        before = room.view(request.person.id).secret
-        room = self._rooms.move(room.id, request.person, data.key, choice)
-        after = room.view(request.person.id).secret
+        before = room.view(request.user.id).secret
+        room = self._do(room, request, Answer(data.key, choice))
+        after = room.view(request.user.id).secret
         if before and after and len(after.learned) > len(before.learned):
             return popups.learned(w, room.table, replace(after, learned=after.learned[-1:]))
-        # The same words whatever was chosen, in case a neighbour is looking.
+        # The words are the same whatever was chosen, in case a neighbour is looking.
         return Popup(w.t("Got it."))
 
     def _rematch(self, room: Snapshot, request: Request, data: Data, w: Words) -> Popup:
-        new = self._rooms.opening.rematch(room.id, request.person, in_chat=True)
+        new = self._service.opening.rematch(room.id, request.user, in_chat=True)
         if new.table.status != "lobby":
             return Popup()
-        self._rooms.act(new.id, request.person, "join", in_chat=True)
+        self._do(new, request, Join())
         return Popup(w.t("You have a seat."))
 
     def _record(self, room: Snapshot, request: Request, data: Data, w: Words) -> Outgoing:
@@ -126,7 +122,7 @@ class Taps:
 def _secret(room: Snapshot, request: Request) -> Secret:
     if not room.open:
         raise Stale("That has expired: this game is over.")
-    secret = room.view(request.person.id).secret
+    secret = room.view(request.user.id).secret
     if secret is None:
         raise Forbidden("You don't have a seat in this game.")
     return secret

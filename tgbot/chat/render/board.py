@@ -1,51 +1,85 @@
 """The text of a room's messages: the news, and under the newest, where the game stands."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from tgbot.chat.render.keyboard import chat_names
 from tgbot.chat.render.markup import line, mention
-from tgbot.game import MAX_PLAYERS, MIN_PLAYERS, Board, Ended, Event, Proposed, QuestEnded, Shot, Voted
-from tgbot.presenter import Words
+from tgbot.game import (
+    MAX_PLAYERS,
+    MIN_PLAYERS,
+    Board,
+    Ended,
+    Event,
+    Proposed,
+    QuestEnded,
+    Shot,
+    Voted,
+    Waiting,
+)
+from tgbot.presenter import Words, offers, words
+from tgbot.presenter.news import person_name, tell
 from tgbot.presenter.prompts import BADGES, FACE_UP, progress_line, status_line
 from tgbot.presenter.rules import rejection_line, rules_lines
 from tgbot.presenter.settings import setting_line
-from tgbot.presenter.story import person_name, tell
-from tgbot.rooms import Notice, Person, Snapshot, Table
+from tgbot.rooms import Snapshot, Table
+from tgbot.rooms.log import Called, Entry, Happened, HostNews, Played, Reminded
 
-Item = Event | Notice
-
+# Telegram notifies only the first few people that a message mentions.
+MENTIONS = 5
 # Good is blue and round, Evil orange and pointed.
 _MARKS = {True: "🔵", False: "🔶"}
 
 
-def news(w: Words, room: Snapshot, item: Item) -> str:
-    table = room.table
-    called, names = calls_on(item), chat_names(table, item)
-    if isinstance(item, Notice) and item.kind == "reminder":
-        for seat, person in zip(item.seats, called, strict=True):
-            names[seat] = mention(person.id, names[seat])
-        mentions = [names[seat] for seat in item.seats]
-    else:
-        mentions = [mention(person.id, person_name(w, person)) for person in called]
-    headline, *details = tell(w, table, item, names)
-    opening = isinstance(item, Notice) and item.kind == "started"
+def news(room: Snapshot, number: int, part: int = -1) -> str:
+    """One entry of the log. Of one that has several `parts`, the last stays with the board."""
+    table, w = room.table, words(room.table.language)
+    entry, names, mentions = parts(table.log[number])[part], chat_names(table, number), []
+    match entry:
+        case Reminded(_, seats):
+            for seat in seats:
+                names[seat] = _mention(room, seat, names[seat])
+                mentions.append(names[seat])
+        case Called(people):
+            mentions = [mention(person.id, person_name(w, person)) for person in people]
+        case HostNews("host_asked", [asker, host]):
+            entry = replace(entry, people=(asker, replace(host, name=mention(host.id, person_name(w, host)))))
+    headline, *details = tell(w, table, number, names, entry)
+    opening = entry == Happened("started")
     if opening:
         # A tap on a namesake then shows who it is.
-        for seat in filter(table.numbered, range(len(names))):
-            if names[seat] == table.names[seat]:
-                names[seat] = mention(room.user_at(seat), names[seat])
+        names = [_mention(room, i, name) if table.numbered(i) else name for i, name in enumerate(names)]
         details = [*_seat_lines(w, table, names), "", *details]
     if mentions and mentions[0] not in headline:
         details.append(w.listing(mentions))
-    headline = line(w, _icon(item) + headline, bold=opening or not isinstance(item, Notice))
+    if isinstance(entry, Played) and table.board:
+        headline = _icon(table.board.events[entry.event]) + headline
+    headline = line(w, headline, bold=opening or isinstance(entry, Played))
     return "\n".join([headline, *(line(w, detail) for detail in details)])
 
 
-def calls_on(item: Item) -> Sequence[Person]:
-    """The people whom an item must notify."""
-    if not isinstance(item, Notice):
-        return ()
-    return {"called": item.people, "reminder": item.people, "host_asked": item.people[1:]}.get(item.kind, ())
+def calls_on_someone(entry: Entry) -> bool:
+    return isinstance(entry, Called | Reminded) or (
+        isinstance(entry, HostNews) and entry.what == "host_asked"
+    )
+
+
+def parts(entry: Entry) -> list[Entry]:
+    """An entry split so that no part mentions more people than Telegram notifies."""
+    match entry:
+        case Called(people) if people:
+            return [Called(people[first : first + MENTIONS]) for first in range(0, len(people), MENTIONS)]
+        case Reminded(_, seats) if seats:
+            return [
+                replace(entry, seats=seats[first : first + MENTIONS])
+                for first in range(0, len(seats), MENTIONS)
+            ]
+    return [entry]
+
+
+def _mention(room: Snapshot, seat: int, name: str) -> str:
+    """The name of someone who has since been replaced stays plain."""
+    return mention(room.player_at(seat), name) if name == room.table.names[seat] else name
 
 
 def standing(w: Words, room: Snapshot, mentions: bool) -> str:
@@ -53,24 +87,24 @@ def standing(w: Words, room: Snapshot, mentions: bool) -> str:
     table = room.table
     if not room.open:
         return ""
-    if table.board is None:
+    if table.board and table.board.waiting:
+        position = _position(w, table, table.board, table.board.waiting)
+        lines = [
+            *(line(w, text) for text in position),
+            *_turn(w, room, table.board, table.board.waiting, mentions),
+        ]
+    else:
         lines = [
             line(w, w.t("A game of Avalon is gathering"), bold=True),
             *(line(w, t) for t in _lobby(w, table)),
         ]
-    else:
-        lines = [
-            *(line(w, text) for text in _position(w, table, table.board)),
-            *_turn(w, room, table.board, mentions),
-            *(line(w, text) for text in _absences(w, table)),
-        ]
-    if table.wants_to_host is not None:
-        lines.append(line(w, w.t("{name} has asked to be host.", name=table.names[table.wants_to_host])))
-    return "\n".join(lines)
+    return "\n".join(
+        [*lines, *(line(w, alert.text) for alert in offers.alerts(w, table, offers.everyones(table)))]
+    )
 
 
-def _icon(item: Item) -> str:
-    match item:
+def _icon(event: Event) -> str:
+    match event:
         case Proposed():
             return "👑 "
         case Voted(approved=approved):
@@ -110,14 +144,13 @@ def _lobby(w: Words, table: Table) -> list[str]:
     ]
 
 
-def _position(w: Words, table: Table, board: Board) -> list[str]:
-    assert board.waiting is not None
+def _position(w: Words, table: Table, board: Board, waiting: Waiting) -> list[str]:
     names = chat_names(table)
     track = (f"{q.size}\ufe0f\u20e3" if q.success is None else _MARKS[q.success] for q in board.track)
     lines = [w.t("{label}: {value}", label=w.t("Quests"), value=w.directed(" ".join(track)))]
     if table.setup.timer:
         lines.append(setting_line(w, "timer", str(table.setup.timer)))
-    if board.waiting.secrecy == "covert":
+    if waiting.secrecy == "covert":
         return lines
     if board.track[board.quest - 1].fails_needed > 1:
         lines.append(w.t("Quest {quest} takes two Fails.", quest=board.quest))
@@ -133,15 +166,14 @@ def _position(w: Words, table: Table, board: Board) -> list[str]:
     return lines
 
 
-def _turn(w: Words, room: Snapshot, board: Board, mentions: bool) -> list[str]:
+def _turn(w: Words, room: Snapshot, board: Board, waiting: Waiting, mentions: bool) -> list[str]:
     """Whose turn it is. Those who must act are mentioned, unless that is the whole table."""
-    table, waiting = room.table, board.waiting
-    assert waiting is not None
+    table = room.table
     names = chat_names(table)
     if mentions and waiting.needed < board.players and waiting.secrecy != "covert":
         for seat in waiting.awaited:
             names[seat] = (
-                names[seat] if table.seats[seat].autopilot else mention(room.user_at(seat), names[seat])
+                _mention(room, seat, names[seat]) if table.seats[seat].state == "here" else names[seat]
             )
     lines = [line(w, status_line(w, board, names), bold=True)]
     if board.team:
@@ -150,21 +182,4 @@ def _turn(w: Words, room: Snapshot, board: Board, mentions: bool) -> list[str]:
         lines.append(line(w, w.t("A Good player's Fail counts as Success.")))
     if progress := progress_line(w, board, names):
         lines.append(line(w, progress))
-    return lines
-
-
-def _absences(w: Words, table: Table) -> list[str]:
-    lines = []
-    if away := [seat.name for seat in table.seats if seat.absent and not seat.autopilot]:
-        lines.append(w.t("Away: {names}", names=w.listing(away)))
-    if played := [seat.name for seat in table.seats if seat.autopilot]:
-        lines.append(w.t("Played by the computer: {names}", names=w.listing(played)))
-    if table.force:
-        lines.append(
-            w.t("Votes to move on: {votes} of {needed}", votes=table.force.votes, needed=table.force.needed)
-        )
-    if table.cancel and table.cancel.votes:
-        lines.append(
-            w.t("Votes to cancel: {votes} of {needed}", votes=table.cancel.votes, needed=table.cancel.needed)
-        )
     return lines

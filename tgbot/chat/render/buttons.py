@@ -6,7 +6,7 @@ from typing import NamedTuple
 from telegram import InlineKeyboardButton as Button
 from telegram import WebAppInfo
 
-from tgbot.rooms import Links
+from tgbot.presenter.links import Links
 
 Row = Sequence[Button]
 

@@ -11,7 +11,7 @@ from telegram import (
 )
 
 from tgbot.presenter import LANGUAGES, N_, words
-from tgbot.rooms import Links
+from tgbot.presenter.links import Links
 
 _ANYWHERE = {
     "rules": N_("How to play, and the settings in force"),
@@ -28,6 +28,8 @@ IN_GROUPS = {
     "startgame": N_("Deal the roles"),
     "status": N_("Bring the board to the bottom"),
     "settings": N_("Change the settings"),
+    "pause": N_("Pause the game"),
+    "resume": N_("Go on after a pause"),
     "host": N_("Ask to be host"),
     "cancel": N_("Cancel the game"),
     "nextgame": N_("Be called when a lobby opens"),

@@ -53,9 +53,9 @@ def learned(w: Words, table: Table, secret: Secret) -> Popup:
 
 
 def picks(w: Words, table: Table, picked: Sequence[Option]) -> Popup:
-    assert table.board is not None
-    waiting = table.board.waiting
-    assert waiting is not None
+    waiting = table.waiting
+    if waiting is None:
+        return Popup()
 
     def lines(names: Sequence[str]) -> list[str]:
         listed = w.listing(names[int(seat)] for seat in picked) or w.t("Nobody")

@@ -10,9 +10,10 @@ from tgbot.chat.render.markup import own_line
 from tgbot.chat.render.outgoing import Outgoing
 from tgbot.game import Role
 from tgbot.presenter import LANGUAGES, Words
+from tgbot.presenter.links import Links
 from tgbot.presenter.roles import role_about, role_name
 from tgbot.presenter.rules import HOW_TO_PLAY, rules_lines
-from tgbot.rooms import Links, Setup
+from tgbot.rooms import Setup
 
 
 def said(w: Words, *lines: str) -> str:

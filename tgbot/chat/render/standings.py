@@ -1,11 +1,11 @@
 """Statistics as chat messages."""
 
 from tgbot.chat.render.markup import line
+from tgbot.clubs.statistics import Report
 from tgbot.game import ROLES
+from tgbot.players.tally import Score, Tally
 from tgbot.presenter import Words
 from tgbot.presenter.roles import role_name
-from tgbot.rooms.statistics import Report
-from tgbot.rooms.tally import Score, Tally
 
 TOP = 10
 

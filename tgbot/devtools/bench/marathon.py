@@ -50,17 +50,17 @@ class Socket:
 
 
 def _one_game(world: Simulation, app: MiniApp) -> None:
-    telegram, evening = world.telegram, ScriptedGroup(world, MIN_PLAYERS, 0, app)
+    telegram, group = world.telegram, ScriptedGroup(world, MIN_PLAYERS, 0, app)
 
     async def open_screens() -> list[Socket]:
-        sockets = [Socket(app, evening.id, telegram.init_data(person)) for person in evening.people]
+        sockets = [Socket(app, group.id, telegram.init_data(person)) for person in group.people]
         for socket in sockets:
             await socket.greeted.wait()
         return sockets
 
-    list(run_together(world, [evening.lobby()]))
+    list(run_together(world, [group.lobby()]))
     sockets = world.run(open_screens())
-    list(run_together(world, [evening.game(brisk=True)]))
+    list(run_together(world, [group.game(brisk=True)]))
     world.wait(BETWEEN_GAMES)
     for socket in sockets:
         world.run(socket.close())
@@ -76,7 +76,7 @@ def main(games: int) -> None:
         prepare_process()
         for _ in range(games):
             _one_game(world, app)
-            print(peak_bytes(), world.rooms.unsettled, flush=True)
+            print(peak_bytes(), world.scheduler.unsettled, flush=True)
 
 
 if __name__ == "__main__":

@@ -28,7 +28,7 @@ def dealt(room: Snapshot) -> State:
     """The opening position of a room, pieced together from what its players see."""
     board = room.table.board
     assert board is not None
-    secrets = (room.view(room.user_at(seat)).secret for seat in range(board.players))
+    secrets = (room.view(room.player_at(seat)).secret for seat in range(board.players))
     return start(board.rules, [secret.role for secret in secrets if secret], board.first_leader)
 
 

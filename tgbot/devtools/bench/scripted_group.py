@@ -8,6 +8,7 @@ from tgbot.devtools.bench.script import NAMES, dealt, script
 from tgbot.devtools.sandbox import Button, Message, Person
 from tgbot.devtools.simulation import Simulation
 from tgbot.game import Move
+from tgbot.players import telegram_player
 
 # Each step says how many seconds pass before the next.
 Steps = Iterator[float]
@@ -16,7 +17,7 @@ LONGEST_WAIT = 600
 
 
 def miniapp_of(world: Simulation) -> MiniApp:
-    return create_app(world.rooms, world.telegram.token, world.links, lambda *_: False, wall=world.clock)
+    return create_app(world.service, world.telegram.token, world.links, lambda *_: False, wall=world.clock)
 
 
 def run_together(world: Simulation, games: Sequence[Steps], apart: float = 0) -> Iterator[float]:
@@ -47,7 +48,7 @@ class ScriptedGroup:
     def lobby(self) -> Steps:
         host, *guests = self.people
         self._world.say(host, self.chat, "/newgame")
-        self.id = self._world.rooms.groups.rooms(self.chat.id)[0].id
+        self.id = self._world.service.groups.rooms(self.chat.id)[0].id
         for person, action in (*((guest, "join") for guest in guests), (host, "start")):
             yield self._pace
             yield from self._tap(person, f"|{self.id}|{action}")
@@ -55,7 +56,7 @@ class ScriptedGroup:
     def game(self, brisk: bool = False) -> Steps:
         world = self._world
         room = world.rooms.get(self.id)
-        seated = [world.telegram.people[room.user_at(seat)] for seat in range(len(self.people))]
+        seated = {room.viewer(telegram_player(person.id)).seat: person for person in self.people}
         for move in script(dealt(room), world.rng, brisk)[0]:
             yield self._pace
             person = seated[move.seat]

@@ -9,15 +9,20 @@ from pathlib import Path
 from random import Random
 from unittest.mock import patch
 
+from tgbot.chat.delivery.deliveries import Delivery
+from tgbot.clubs import Service
 from tgbot.devtools import sandbox
 from tgbot.devtools.bench.script import NAMES, REFERENCE_PLAYERS, script
-from tgbot.game import Move, apply
-from tgbot.rooms import Person, Post, Setup, counting, deadlines, lobby
-from tgbot.rooms.documents import Collections, Unsettled
-from tgbot.rooms.groups import Groups
-from tgbot.rooms.people import People
-from tgbot.rooms.room import Call, Room, Seat
-from tgbot.storage import open_store
+from tgbot.game import Move
+from tgbot.players import User, telegram_user
+from tgbot.rooms import Setup
+from tgbot.rooms.commands import require_playing
+from tgbot.rooms.handle import handle
+from tgbot.rooms.model import Room, Seat
+from tgbot.rooms.rules.lobby import Start
+from tgbot.rooms.rules.moves import Answer
+from tgbot.rooms.rules.upkeep import Counted
+from tgbot.storage import Store, open_store
 
 
 @dataclass(frozen=True)
@@ -45,60 +50,64 @@ def unsynced() -> Iterator[None]:
 
 
 class Stock:
-    def __init__(self, collections: Collections, telegram: sandbox.Telegram) -> None:
-        self._collections, self._telegram, self._rng = collections, telegram, Random(0)
-        self._people = People(collections)
-        self._groups = Groups(collections, self._people, self._new_id)
+    def __init__(self, store: Store, telegram: sandbox.Telegram) -> None:
+        self._telegram, self._rng = telegram, Random(0)
+        self._service = Service(store, rng=self._rng)
+        self._deliveries = store.collection("deliveries", Delivery)
 
     def party(self, players: int = REFERENCE_PLAYERS) -> Party:
         people = [self._telegram.person(name) for name in NAMES[:players]]
         chat = self._telegram.group(people)
-        return Party(people, chat, self._groups.register(chat.id))
+        return Party(people, chat, self._service.groups.register(chat.id))
 
     def running(self, party: Party, played: float = 0, spare: int = 0, boards: bool = True) -> Game:
         """A reference game with the share `played` of its moves made, not counting the last `spare`.
 
         Without `boards` it is a table, which has no chat to post to.
         """
-        room = self._dealt(party)
-        assert room.game is not None
-        state, (moves, _) = room.game, script(room.game, self._rng)
-        made = int(played * (len(moves) - spare))
-        for move in moves[:made]:
-            state = apply(state, move)
-        room = deadlines.follow_up(replace(room, game=state), time.time(), self._rng)
-        # The chat has heard all but the newest event, as after a restart.
-        post = Post(party.chat.id, told=len(state.events)) if boards else None
-        room = replace(room, post=post, kind="group" if boards else "table")
-        for person in party.people:
-            self._people.admit(person.id, room.id, party.key)
-        self._groups.change(party.key, lambda group: replace(group, language="en", rooms={0: room.id}))
-        self._collections.unsettled.update(room.id, lambda _: Unsettled())
-        self._collections.rooms.update(room.id, lambda _: room)
-        return Game(room.id, party, moves[made:])
+        room, moves = self._played(party, played, spare)
+        room = replace(room, in_chat=boards, kind="group" if boards else "table")
+        if boards:
+            # The chat has heard all but the newest entry, as after a restart.
+            self._deliveries.update(room.id, lambda _: Delivery(party.chat.id, told=len(room.log) - 1))
+        for user in _users(party):
+            self._service.players.register(user)
+            self._service.rooms.admit(user.id, room)
+        self._service.groups.change(
+            party.key, lambda group: replace(group, language="en", rooms={0: room.id})
+        )
+        self._service.rooms.repository.add(room)
+        return Game(room.id, party, moves)
 
     def finished(self, party: Party, in_statistics: bool = True) -> Game:
-        room = self._dealt(party)
-        assert room.game is not None
-        room = replace(room, game=script(room.game, self._rng)[1], counted=True)
-        self._collections.rooms.update(room.id, lambda _: room)
+        rooms = self._service.rooms
+        room = rooms.repository.add(handle(self._played(party, 1)[0], Counted(), rooms.context()))
         if in_statistics:
-            counting.count(self._collections, room, time.time())
+            self._service.counting.count(room)
+        self._service.scheduler.tick()
         return Game(room.id, party, ())
 
-    def _dealt(self, party: Party) -> Room:
-        seats = tuple(Seat(key, Person(person.id, person.name)) for key, person in enumerate(party.people))
-        host, now, setup = seats[0].owner, time.time(), Setup(seating="arranged")
-        room = Room(self._new_id(), "group", party.key, None, "en", host.id, setup, seats, now)
-        return lobby.start(room, Call(host, now, self._rng))
+    def _played(self, party: Party, share: float, spare: int = 0) -> tuple[Room, list[Move]]:
+        """The room with that share of its moves made, and the moves that are left."""
+        seats = tuple(Seat(key, user.person) for key, user in enumerate(_users(party)))
+        contexts = [self._service.rooms.context(seat.owner) for seat in seats]
+        room_id, setup = self._service.groups.new_id(), Setup(seating="arranged")
+        room = Room(room_id, "group", party.key, 0, "en", seats[0].owner.id, setup, seats, time.time())
+        room = handle(room, Start(), contexts[0])
+        moves, _ = script(require_playing(room).game, self._rng)
+        made = int(share * (len(moves) - spare))
+        for move in moves[:made]:
+            room = Answer(move.prompt, move.choice).apply(room, contexts[move.seat])
+        return room, moves[made:]
 
-    def _new_id(self) -> str:
-        return self._rng.randbytes(10).hex()
+
+def _users(party: Party) -> list[User]:
+    return [telegram_user(person.id, person.name) for person in party.people]
 
 
 @contextmanager
 def stocking(folder: Path, telegram: sandbox.Telegram) -> Iterator[Stock]:
     with unsynced(), closing(open_store(folder)) as store:
-        yield Stock(Collections(store), telegram)
+        yield Stock(store, telegram)
     # Otherwise the first timed writes would wait for all of these.
     os.sync()

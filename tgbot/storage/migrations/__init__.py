@@ -7,7 +7,7 @@ from typing import Any
 
 from tgbot.storage.backend import FORMAT, Item, Marker
 from tgbot.storage.document import format_of
-from tgbot.storage.migrations.format_2_game import upgrade_game
+from tgbot.storage.migrations import format_2
 
 log = logging.getLogger(__name__)
 
@@ -16,15 +16,17 @@ Upgrade = Callable[[str, Any], Iterable[tuple[str, str, Any]]]
 
 # For each collection, the upgrade from each older format to the next. Without one, a value stays as it is.
 UPGRADES: dict[str, dict[int, Upgrade]] = {
-    "chats": {},
-    "clock": {},
-    "groups": {},
+    "chats": {1: format_2.chat},
+    "clock": {1: format_2.clock},
+    "deliveries": {},
+    "groups": {1: format_2.group},
+    "identities": {},
     "pages": {},
-    "profiles": {},
-    "rooms": {1: lambda key, v: [("rooms", key, v | {"game": v["game"] and upgrade_game(v["game"])})]},
-    "standings": {},
-    "trails": {},
-    "unsettled": {},
+    "profiles": {1: format_2.profile},
+    "rooms": {1: format_2.room},
+    "standings": {1: format_2.standings},
+    "trails": {1: format_2.trail},
+    "unsettled": {1: format_2.unsettled},
 }
 
 

@@ -7,14 +7,13 @@ from pathlib import Path
 from random import Random
 from tempfile import mkdtemp
 
-from tgbot.chat.delivery.rate_limits import overall_budget
+from tgbot.chat.delivery.rate_limits import overall_limit
 from tgbot.devtools.bench.figures import Figure
 from tgbot.devtools.bench.run import Run
 from tgbot.devtools.bench.script import REFERENCE_PLAYERS
 from tgbot.devtools.bench.scripted_group import ScriptedGroup, miniapp_of, run_together
 from tgbot.devtools.bench.stock import unsynced
 from tgbot.devtools.simulation import Simulation
-from tgbot.rooms import Snapshot
 
 PACE = 3.0
 WAYS = {"app": "by Mini App", "buttons": "by buttons"}
@@ -24,7 +23,7 @@ AFTERWARDS = 600.0
 
 
 @dataclass(frozen=True)
-class Count:
+class Traffic:
     group_messages: int
     private_messages: int
     # Apart from answers to taps.
@@ -50,7 +49,7 @@ def measure(run: Run) -> Iterator[Figure]:
     )
     label = f"429s at {len(paces)} other paces, {min(paces):g} to {max(paces):g} s a move"
     yield Figure("paces.floods", label, floods, at_most=0)
-    capacity = min(int(overall_budget().rate * count.seconds / count.calls) for count in usual.values())
+    capacity = min(int(overall_limit().rate * count.seconds / count.calls) for count in usual.values())
     yield Figure("capacity", "such games that one token carries at once", capacity)
     games = max(2, round(capacity * run.sizes.crowd))
     crowd = play(run.share(0.4, 1), "app", games=games)
@@ -59,23 +58,23 @@ def measure(run: Run) -> Iterator[Figure]:
     yield Figure("crowd.lag", label, crowd.longest_lag, "s", usual["app"].longest_lag, "one game")
 
 
-def play(run: Run, way: str, pace: float = PACE, games: int = 1) -> Count:
+def play(run: Run, way: str, pace: float = PACE, games: int = 1) -> Traffic:
     """From /newgame until the bot has nothing more to say."""
     folder = Path(mkdtemp(dir=run.folder))
     with unsynced(), closing(Simulation(folder, Random(0), has_main_web_app=True)) as world:
         app = miniapp_of(world) if way == "app" else None
-        evenings = [ScriptedGroup(world, REFERENCE_PLAYERS, pace, app) for _ in range(games)]
+        groups = [ScriptedGroup(world, REFERENCE_PLAYERS, pace, app) for _ in range(games)]
         lags, at_start_up = _watch_lags(world), len(world.telegram.calls())
-        for seconds in run_together(world, [evening.whole() for evening in evenings], ARRIVALS / games):
+        for seconds in run_together(world, [group.whole() for group in groups], ARRIVALS / games):
             run.progress(min(1, seconds / (ARRIVALS + 110 * PACE)))
         world.wait(AFTERWARDS)
-        if world.rooms.unsettled or {world.rooms.get(each.id).table.status for each in evenings} != {
+        if world.scheduler.unsettled or {world.rooms.get(each.id).table.status for each in groups} != {
             "finished"
         }:
             raise RuntimeError("a reference game wasn't played out and announced")
     calls = [call for call in world.telegram.calls()[at_start_up:] if call.method != "answerCallbackQuery"]
     chats = [call.chat_id or 0 for call in calls if call.method.startswith("send")]
-    return Count(
+    return Traffic(
         group_messages=sum(chat < 0 for chat in chats),
         private_messages=sum(chat > 0 for chat in chats),
         calls=len(calls),
@@ -89,11 +88,13 @@ def _watch_lags(world: Simulation) -> list[float]:
     lags: list[float] = []
     behind_since: dict[str, float] = {}
 
-    def hear(room: Snapshot) -> None:
-        if room.post and room.post.told < len(room.table.story):
+    def hear(room_id: str) -> None:
+        room, delivery = world.rooms.get(room_id), world.bot.deliveries.peek(room_id)
+        if delivery and delivery.told < len(room.table.log):
             behind_since.setdefault(room.id, world.clock.now)
         elif room.id in behind_since:
             lags.append(world.clock.now - behind_since.pop(room.id))
 
-    world.rooms.watch(hear)
+    world.rooms.watch(lambda room: hear(room.id))
+    world.bot.deliveries.watch(lambda room_id, _: hear(room_id))
     return lags

@@ -12,7 +12,7 @@ from tgbot.devtools.bench.processes import product
 from tgbot.devtools.bench.run import Run
 from tgbot.devtools.bench.stock import stocking
 from tgbot.devtools.sandbox import Telegram
-from tgbot.rooms.documents import Collections
+from tgbot.rooms.model import Room
 from tgbot.storage import open_store
 
 FEW = 10
@@ -30,13 +30,13 @@ def measure(run: Run) -> Iterator[Figure]:
         closing(open_store(few, few_url)) as small,
         closing(open_store(many, many_url)) as large,
     ):
-        sides = list(zip((Collections(small), Collections(large)), ids, writes, strict=True))
+        sides = list(
+            zip((small.collection("rooms", Room), large.collection("rooms", Room)), ids, writes, strict=True)
+        )
         for _ in run.share(0.4, 0.5).each(range(run.sizes.samples)):
-            for collections, room_id, seconds in sides:
+            for rooms, room_id, seconds in sides:
                 began = time.perf_counter()
-                collections.rooms.update(
-                    room_id, lambda room: room and replace(room, version=room.version + 1)
-                )
+                rooms.update(room_id, lambda room: room and replace(room, version=room.version + 1))
                 seconds.append(time.perf_counter() - began)
 
     starts: tuple[list[float], list[float]] = ([], [])

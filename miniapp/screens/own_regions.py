@@ -1,0 +1,74 @@
+"""The regions of a screen that depend on who is looking. Their models work like those in `regions`."""
+
+from typing import NamedTuple
+
+from tgbot.game import MIN_PLAYERS, Secret
+from tgbot.presenter import Words, offers
+from tgbot.presenter.offers import Alert, Offer
+from tgbot.presenter.prompts import Question, question
+from tgbot.rooms import RoomView
+
+
+class Alerts(NamedTuple):
+    muted: bool
+    alerts: tuple[Alert, ...]
+
+
+class Role(NamedTuple):
+    secret: Secret | None
+    names: tuple[str, ...]
+
+
+class Dock(NamedTuple):
+    """The foot of a phone. No role may make a difference to it."""
+
+    room: str
+    status: str
+    seated: bool
+    offers: tuple[Offer, ...] = ()
+    # The alert that offers the viewer their seat back, which belongs under their thumb.
+    absence: Alert | None = None
+    asked: Question | None = None
+    covert: bool = False
+    answered: bool = False
+    # That a seat was lately told something is public. What it was told is not.
+    learned: bool = False
+    can_start: bool = False
+    rematch: str | None = None
+    may_rematch: bool = False
+
+
+def own_regions(w: Words, view: RoomView, shared: bool) -> dict[str, Alerts | Role | Dock]:
+    table = view.table
+    may = offers.Rights() if shared else offers.rights_of(table, view.viewer)
+    alerts = tuple(offers.alerts(w, table, may))
+    if shared:
+        return {"alerts": Alerts(table.muted, alerts)}
+    absence = next((alert for alert in alerts if alert.key == "absent" and may.come_back), None)
+    return {
+        "alerts": Alerts(table.muted, tuple(alert for alert in alerts if alert is not absence)),
+        "secret": Role(view.secret, table.names if view.secret else ()),
+        "dock": _dock(w, view, may, Dock(table.id, table.status, may.player, absence=absence)),
+    }
+
+
+def _dock(w: Words, view: RoomView, may: offers.Rights, dock: Dock) -> Dock:
+    table, board, secret = view.table, view.table.board, view.secret
+    if table.status == "lobby":
+        main = "start" if may.host else "leave" if may.player else "join"
+        offered = tuple(offer for offer in offers.lobby_offers(w, table, may) if offer.action == main)
+        return dock._replace(offers=offered, can_start=len(table.seats) >= MIN_PLAYERS and not table.problem)
+    if board is None or (waiting := board.waiting) is None:
+        return dock._replace(rematch=table.rematch, may_rematch=offers.may_rematch(table, may))
+    if secret is None:
+        return dock
+    # At the shot every phone asks the same, so that none gives the Assassin away.
+    prompt = waiting if waiting.secrecy == "covert" else view.prompt
+    quests_played = sum(quest.success is not None for quest in board.track)
+    return dock._replace(
+        offers=tuple(offers.step_offers(w, table, may)),
+        asked=question(w, board, prompt) if prompt else None,
+        covert=waiting.secrecy == "covert",
+        answered=prompt is None and view.seat in waiting.awaited,
+        learned=any(fact.played >= quests_played - 1 for fact in secret.learned),
+    )

@@ -1,0 +1,70 @@
+"""Which entries of a room's log share a message. The log keeps everything, and the group isn't flooded."""
+
+from tgbot.chat.render import board
+from tgbot.chat.render.markup import length
+from tgbot.presenter.news import goes_with_the_team
+from tgbot.rooms import Snapshot, Table
+from tgbot.rooms.log import Called, Entry, Happened, Played, PollLapsed, PresenceChanged, Reminded
+
+# Room for the news in one message. The rest of Telegram's 4,096 is for where the game stands.
+NEWS_LENGTH = 1800
+
+
+def text(room: Snapshot, start: int, end: int) -> str:
+    current = [number for number in range(start, end) if not _overtaken(room.table, number)]
+    return "\n\n".join(board.news(room, number) for number in current or range(start, end))
+
+
+def parts(table: Table, number: int) -> int:
+    """How many messages an entry needs to notify everyone whom it calls on."""
+    return 1 if _overtaken(table, number) else len(board.parts(table.log[number]))
+
+
+def end_of_message(room: Snapshot, start: int) -> int:
+    """Merge what has piled up, as far as a message holds. Mentions end one, so that they notify."""
+    table, used = room.table, 0
+    for number in range(start, len(table.log)):
+        if _overtaken(table, number):
+            continue
+        used += length(board.news(room, number))
+        if number > start and (used > NEWS_LENGTH or parts(table, number) > 1):
+            return number
+        if board.calls_on_someone(table.log[number]):
+            return number + 1
+    return len(table.log)
+
+
+def join_board(room: Snapshot, board_start: int, told: int) -> bool:
+    """Whether the untold entries are added to the board by an edit, instead of making a new message.
+
+    Small news is, and so is news of a kind that this step has had already. So going to and fro floods nobody.
+    """
+    table = room.table
+    step_start = next((n for n in range(told, 0, -1) if isinstance(table.log[n - 1], Played)), 0)
+    had = {_kind(entry) for entry in table.log[step_start:told]}
+    fresh = table.log[told:]
+    joins = all(_small(table, e) or (_kind(e) in had and not board.calls_on_someone(e)) for e in fresh)
+    return joins and length(text(room, board_start, len(table.log))) <= NEWS_LENGTH
+
+
+def _kind(entry: Entry) -> str:
+    return entry.what if isinstance(entry, Happened) else entry.type
+
+
+def _small(table: Table, entry: Entry) -> bool:
+    match entry:
+        case Played(event) if table.board:
+            return goes_with_the_team(table.board.events[event])
+        case PresenceChanged("returned") | Happened("minute_added") | PollLapsed():
+            return True
+    return False
+
+
+def _overtaken(table: Table, number: int) -> bool:
+    """A call on someone that the room has moved past is better left out."""
+    entry = table.log[number]
+    if isinstance(entry, Called):
+        return table.status != "lobby"
+    if isinstance(entry, Reminded) and any(isinstance(later, Played) for later in table.log[number:]):
+        return True
+    return board.calls_on_someone(entry) and table.status not in ("lobby", "playing")

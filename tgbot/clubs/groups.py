@@ -1,0 +1,113 @@
+"""What is kept about one group: its settings, language, rooms, and whom to call for the next game."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from tgbot.players import Person, PlayerId, Players, User
+from tgbot.rooms import Rooms, Setup, Snapshot, TooMany
+from tgbot.rooms.rules.presence import LeftGroup
+from tgbot.rooms.rules.upkeep import MoveToGroup, SetLanguage
+from tgbot.storage import Store
+
+MAX_TO_CALL = 20
+
+
+@dataclass(frozen=True, slots=True)
+class GroupKey:
+    """Leads to a group from its chat's id, which can change, or from the player whose own group it is."""
+
+    group: str
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """People who play together: those in a group chat, or (`chat` None) those whom one player invites."""
+
+    chat: int | None = None
+    language: str | None = None
+    setup: Setup = field(default_factory=Setup)
+    # The newest room in each slot.
+    rooms: dict[int, str] = field(default_factory=dict)
+    to_call: tuple[Person, ...] = ()
+
+
+class Groups:
+    def __init__(self, store: Store, players: Players, rooms: Rooms, new_id: Callable[[], str]) -> None:
+        self._keys = store.collection("chats", GroupKey)
+        self._groups = store.collection("groups", Group)
+        self._players, self._rooms, self.new_id = players, rooms, new_id
+
+    def key_of(self, owner: int | PlayerId) -> str | None:
+        """The key of a chat's group, or of a player's own."""
+        stored = self._keys.get(str(owner))
+        return stored.group if stored else None
+
+    def get(self, key: str | None) -> Group:
+        return (self._groups.get(key) if key else None) or Group()
+
+    def of(self, owner: int | PlayerId) -> Group:
+        return self.get(self.key_of(owner))
+
+    def register(self, owner: int | PlayerId) -> str:
+        """As `key_of`, but the group is made on first use."""
+        new = GroupKey(self.new_id())
+        key = (self._keys.update(str(owner), lambda old: old or new) or new).group
+        self._groups.update(key, lambda old: old or Group(owner if isinstance(owner, int) else None))
+        return key
+
+    def change(self, key: str, change: Callable[[Group], Group]) -> Group:
+        def changed(old: Group | None) -> Group:
+            new = change(old or Group())
+            return old if old == new else new
+
+        return self._groups.update(key, changed) or Group()
+
+    def rooms(self, chat: int) -> list[Snapshot]:
+        """The newest room in each of a chat's slots, open or not."""
+        return list(filter(None, map(self._rooms.find, self.of(chat).rooms.values())))
+
+    def set_language(self, chat: int, language: str) -> None:
+        self.change(self.register(chat), lambda group: replace(group, language=language))
+        for room in self.rooms(chat):
+            self._rooms.tell(room.id, SetLanguage(language))
+
+    def call_next_time(self, chat: int, user: User) -> None:
+        def listed(group: Group) -> Group:
+            others = tuple(each for each in group.to_call if each.id != user.id)
+            if len(others) >= MAX_TO_CALL:
+                raise TooMany("The list for the next game is full: it holds {limit}.", limit=MAX_TO_CALL)
+            return replace(group, to_call=(*others, user.person))
+
+        key = self.register(chat)
+        self._players.extend_trail(user.id, key)
+        self._players.register(user)
+        self.change(key, listed)
+
+    def take_off_list(self, key: str | None, *players: PlayerId | None) -> None:
+        def unlisted(group: Group) -> Group:
+            return replace(group, to_call=tuple(each for each in group.to_call if each.id not in players))
+
+        if key and any(each.id in players for each in self.get(key).to_call):
+            self.change(key, unlisted)
+
+    def left(self, chat: int, player: PlayerId) -> None:
+        for room in self.rooms(chat):
+            self._rooms.tell(room.id, LeftGroup(player))
+        self.take_off_list(self.key_of(chat), player)
+
+    def erase_own(self, player: PlayerId) -> None:
+        self._keys.update(player, lambda _: None)
+
+    def move(self, old_chat: int, new_chat: int) -> None:
+        """A group's chat has a new id. It is safe to repeat, and to do after that chat's own updates."""
+        key = self.key_of(old_chat)
+        if key is None:
+            return
+        # Someone may have opened a lobby in the new chat before the news of the move came.
+        early = [] if self.key_of(new_chat) == key else [room for room in self.rooms(new_chat) if room.open]
+        for room in early:
+            self._rooms.tell(room.id, MoveToGroup(key))
+        busy = {room.slot for room in self.rooms(old_chat) if room.open}
+        adopted = {room.slot: room.id for room in early if room.slot not in busy}
+        self.change(key, lambda group: replace(group, chat=new_chat, rooms=group.rooms | adopted))
+        self._keys.update(str(new_chat), lambda _: GroupKey(key))

@@ -1,0 +1,135 @@
+"""New rooms: a group's lobby, a table with an invite link, a practice game, and the rematch of each."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from tgbot.clubs.groups import Group, Groups
+from tgbot.game import MIN_PLAYERS, Forbidden, Illegal, Stale, mix
+from tgbot.players import Players, User
+from tgbot.rooms import Rooms, Setup, Snapshot, TooMany
+from tgbot.rooms.handle import handle
+from tgbot.rooms.log import Called
+from tgbot.rooms.model import Cancelled, Kind, Room, Seat
+from tgbot.rooms.repository import found
+from tgbot.rooms.rules.lobby import Fill, Start
+from tgbot.rooms.rules.upkeep import EndPractice, LinkRematch
+
+
+class Opening:
+    def __init__(self, groups: Groups, players: Players, rooms: Rooms) -> None:
+        self._groups, self._players, self._rooms = groups, players, rooms
+
+    def lobby(self, chat: int, slot: int, host: User, language: str) -> Snapshot:
+        """Open a group's lobby. `language` becomes the group's if it has none yet."""
+        new = replace(self._new("group", self._groups.register(chat), host, language), slot=slot)
+        room, created = self._in_slot(new, host)
+        if not created:
+            raise Stale("A game is already open here.")
+        return Snapshot(room)
+
+    def table(self, host: User, language: str) -> Snapshot:
+        """A lobby that people join by its link. Asking again gives the same one until it starts."""
+        for mine in self._rooms.open_for(host.id):
+            table = mine.table
+            if (table.kind, table.status) == ("table", "lobby") and mine.viewer(host.id).seat == table.host:
+                return mine
+        return Snapshot(self._add(self._new("table", self._groups.register(host.id), host, language), host))
+
+    def practice(
+        self,
+        user: User,
+        language: str,
+        players: int = MIN_PLAYERS,
+        in_chat: bool = False,
+        setup: Setup | None = None,
+    ) -> Snapshot:
+        """Deal a game against computers at once, in place of the user's last. `in_chat` posts its board."""
+        room, ctx = (
+            self._new("practice", self._groups.register(user.id), user, language),
+            self._rooms.context(user.person),
+        )
+        room = handle(replace(room, setup=setup or room.setup, in_chat=in_chat), Fill(players), ctx)
+        try:
+            mix(room.setup.rules, players)
+        except Illegal:
+            room = replace(room, setup=Setup())
+        room = handle(room, Start(), ctx)
+        for old in self._rooms.open_for(user.id):
+            self._rooms.tell(old.id, EndPractice())
+        return Snapshot(self._add(room, user))
+
+    def rematch(self, room_id: str, user: User, in_chat: bool = False) -> Snapshot:
+        """Seat those who saw the game out in a new lobby with its settings. A second tap finds it."""
+        old = found(self._rooms.repository.find(room_id))
+        if old.open:
+            raise Stale("This game isn't over yet.")
+        mine = next((seat for seat in old.seats if seat.owner.id == user.id), None)
+        if mine is None or (mine.presence.left_group and not in_chat):
+            raise Forbidden("Only someone who played can ask for a rematch.")
+        if old.kind == "practice":
+            return self.practice(user, old.language, len(old.seats), in_chat, old.setup)
+        if old.rematch and (newer := self._rooms.find(old.rematch)):
+            if not newer.open:
+                raise Stale("That has expired: this game is over.")
+            return newer
+        if old.kind == "group" and (isinstance(old.phase, Cancelled) or self._played_since(old)):
+            # Otherwise someone who has since left the group could make the bot write in it.
+            raise Stale("That has expired: this game is over.")
+        seats = tuple(
+            Seat(index, user.person if seat is mine else seat.owner, seat.computer)
+            for index, seat in enumerate(old.seats)
+            if seat is mine or seat.computer or (seat.owner.id and seat.here)
+        )
+        new = self._new(old.kind, old.group, user, old.language)
+        new = replace(new, slot=old.slot, setup=old.setup, seats=seats, removed=old.removed)
+        if old.kind == "group":
+            room, _ = self._in_slot(new, user)
+            self._rooms.tell(old.id, LinkRematch(room.id))
+            return Snapshot(room)
+        linked = self._rooms.tell(old.id, LinkRematch(new.id)).table.rematch
+        return Snapshot(self._add(replace(new, id=linked or new.id, screen=old.screen), user))
+
+    def _played_since(self, room: Room) -> bool:
+        """Whether its slot has had a later game. An open lobby doesn't count."""
+        latest = self._rooms.repository.find(self._groups.get(room.group).rooms.get(room.slot, ""))
+        return latest is not None and latest.id != room.id and latest.phase.status != "lobby"
+
+    def _new(self, kind: Kind, group: str, host: User, language: str) -> Room:
+        setup, seats = self._groups.get(group).setup, (Seat(0, host.person),)
+        return Room(self._groups.new_id(), kind, group, 0, language, host.id, setup, seats, self._rooms.now())
+
+    def _in_slot(self, new: Room, host: User) -> tuple[Room, bool]:
+        """The slot's id is reserved first, so that of two requests at once only one creates a room."""
+
+        def reserve(group: Group) -> Group:
+            current = self._rooms.find(group.rooms.get(new.slot, ""))
+            if new.slot in group.rooms and (current is None or current.open):
+                return group
+            return replace(
+                group, language=group.language or new.language, rooms=group.rooms | {new.slot: new.id}
+            )
+
+        group = self._groups.change(new.group, reserve)
+        if existing := self._rooms.repository.find(group.rooms[new.slot]):
+            return existing, False
+        called = tuple(person for person in group.to_call if new.seat_of(person.id) is None)
+        room = replace(new, id=group.rooms[new.slot], language=group.language or new.language, in_chat=True)
+        for player in filter(None, (person.id for person in called)):
+            self._players.extend_trail(player, room.group, room.id)
+        room = self._add(room.logging(Called(called)) if called else room, host)
+        self._groups.take_off_list(room.group, *(person.id for person in group.to_call))
+        return room, room.host == host.id
+
+    def _add(self, room: Room, host: User) -> Room:
+        self._players.register(host)
+        self._rooms.admit(host.id, room)
+        for player in room.removed:
+            self._players.extend_trail(player, room.group, room.id)
+        seats = []
+        for seat in room.seats:
+            # Someone who is in too many games is left out of a rematch, rather than stopping it.
+            with suppress(TooMany):
+                if seat.owner.id and seat.owner.id != host.id:
+                    self._rooms.admit(seat.owner.id, room)
+                seats.append(seat)
+        return self._rooms.repository.add(replace(room, seats=tuple(seats)))

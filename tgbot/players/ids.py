@@ -1,0 +1,49 @@
+"""A player's id, and the identity that they sign in with."""
+
+from dataclasses import dataclass
+from hashlib import blake2b
+from typing import NewType
+
+from tgbot.players.names import clean
+
+PlayerId = NewType("PlayerId", str)
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    """Someone as a room or a group stores them. A computer player has no id, nor has someone erased."""
+
+    id: PlayerId | None
+    name: str
+
+
+NOBODY = Person(None, "")
+
+
+@dataclass(frozen=True, slots=True)
+class Identity:
+    """The account that a player signs in with."""
+
+    telegram: int
+
+
+@dataclass(frozen=True, slots=True)
+class User:
+    """Someone whom a door has signed in."""
+
+    id: PlayerId
+    name: str
+    identity: Identity
+
+    @property
+    def person(self) -> Person:
+        return Person(self.id, self.name)
+
+
+def telegram_player(user_id: int) -> PlayerId:
+    """The id is a hash of the identity, so that a tap needs no look-up and an onlooker is never stored."""
+    return PlayerId(blake2b(f"telegram {user_id}".encode(), digest_size=10).hexdigest())
+
+
+def telegram_user(user_id: int, first_name: str, last_name: str | None = None) -> User:
+    return User(telegram_player(user_id), clean(f"{first_name} {last_name or ''}"), Identity(user_id))

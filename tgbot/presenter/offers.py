@@ -1,0 +1,223 @@
+"""What a player may do besides answering a prompt. It is decided here, and the doors only lay it out."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tgbot.game import MAX_PLAYERS, MIN_PLAYERS
+from tgbot.presenter.catalogue import N_, Words
+from tgbot.rooms import Table, Viewer
+from tgbot.rooms.log import PollKind
+
+_POLLS: tuple[PollKind, ...] = ("move_on", "host", "cancel")
+
+
+class Offer(NamedTuple):
+    """A button for one of `rooms.actions.ACTIONS`. A grave one has a `warning` to confirm."""
+
+    action: str
+    label: str
+    value: str = ""
+    warning: str = ""
+
+
+class Alert(NamedTuple):
+    """A line about something that holds just now, and what can be done about it."""
+
+    key: str
+    text: str
+    offers: tuple[Offer, ...] = ()
+
+
+class Rights(NamedTuple):
+    """Which kinds of offer are meant for whoever is looking."""
+
+    player: bool = False
+    host: bool = False
+    ask_to_host: bool = False
+    join: bool = False
+    seats_to_take: tuple[int, ...] = ()
+    come_back: bool = False
+    take_back: bool = False
+    add_minute: bool = False
+    vote: tuple[PollKind, ...] = ()
+    withdraw: tuple[PollKind, ...] = ()
+    rematch: bool = False
+
+
+def everyones(table: Table) -> Rights:
+    """For a chat, whose buttons are the same for all. A tap there shows that one is in the group."""
+    seats = tuple(range(len(table.seats))) if table.kind == "group" else ()
+    return Rights(True, True, True, True, seats, True, True, True, _POLLS, _POLLS, True)
+
+
+def rights_of(table: Table, viewer: Viewer) -> Rights:
+    """For a person's own screen. It can't show that they are in a group, so it seats nobody there."""
+    own, invited = viewer.own_seat, table.kind == "table"
+    if viewer.seat is None:
+        may_return = viewer.absent and not viewer.left_group
+        seats = range(len(table.seats)) if own is None else (own,)
+        return Rights(
+            join=invited,
+            seats_to_take=tuple(seats) if invited and not viewer.absent else (),
+            come_back=may_return,
+            rematch=may_return,
+        )
+    # Someone whom the table still sees as away can vote in a poll, but not open one.
+    here = table.seats[viewer.seat].state == "here"
+    voting = [kind for kind in _POLLS if here or (kind in table.polls and table.polls[kind].votes)]
+    return Rights(
+        player=True,
+        host=viewer.seat == table.host,
+        ask_to_host=here and viewer.seat != table.host,
+        come_back=viewer.absent,
+        take_back=not viewer.asked,
+        add_minute=not viewer.added_minute,
+        vote=tuple(kind for kind in voting if kind not in viewer.votes),
+        withdraw=viewer.votes,
+        rematch=True,
+    )
+
+
+def lobby_offers(w: Words, table: Table, may: Rights) -> Iterator[Offer]:
+    computers = [seat for seat in table.seats if seat.computer]
+    if may.join:
+        yield Offer("join", w.t("Join"))
+    if may.player:
+        yield Offer("leave", w.t("Leave"), "lobby")
+    if may.host:
+        yield Offer("start", w.t("Start"))
+        if len(table.seats) < MAX_PLAYERS:
+            yield Offer("add_computer", w.t("Add a computer player"))
+        if len(table.seats) < MIN_PLAYERS:
+            yield Offer("fill", w.t("Fill the table"))
+        if computers:
+            yield Offer("remove", w.t("Remove a computer"), str(computers[-1].key))
+    yield from _ask_to_host(w, table, may)
+
+
+def seat_offers(w: Words, table: Table, index: int) -> Iterator[Offer]:
+    """What the host can do with one seat in the lobby."""
+    keys, seat = [str(each.key) for each in table.seats], table.seats[index]
+    if index:
+        keys[index - 1], keys[index] = keys[index], keys[index - 1]
+        yield Offer("arrange", w.t("Move {name} up", name=seat.name), ",".join(keys))
+    if index != table.host:
+        yield Offer("remove", w.t("Remove {name}", name=seat.name), str(seat.key))
+
+
+def step_offers(w: Words, table: Table, may: Rights) -> Iterator[Offer]:
+    """What goes with the open prompt."""
+    waiting = table.waiting
+    if waiting and may.take_back and waiting.secrecy == "named" and waiting.needed > 1:
+        yield Offer("take_back", w.t("Take my vote back"), waiting.id)
+    if table.timed and not table.paused:
+        if may.add_minute:
+            yield Offer("more_time", w.t("Add a minute"))
+        if may.player:
+            yield Offer("pause", w.t("Pause"))
+
+
+def menu_offers(w: Words, table: Table, may: Rights) -> Iterator[Offer]:
+    """What is seldom needed. In a chat, these are commands."""
+    if table.status == "lobby" and may.player:
+        yield from _ask_to_host(w, table, may)
+        yield Offer("leave", w.t("Leave"), "lobby")
+        if may.host:
+            yield Offer("cancel", w.t("Close the lobby"), warning=w.t("This closes it for everyone."))
+    elif table.status == "playing" and may.player:
+        if not table.paused:
+            yield Offer("pause", w.t("Pause"))
+        yield from _ask_to_host(w, table, may)
+        given_up = w.t("The computer plays your seat until you return or a spectator takes it.")
+        yield Offer("leave", w.t("Give up my seat"), warning=given_up)
+        if "cancel" in may.vote:
+            majority = w.t("A majority of the players can cancel the game. Only the count is shown.")
+            yield Offer("cancel", w.t("Vote to cancel"), warning=majority)
+
+
+def may_rematch(table: Table, may: Rights) -> bool:
+    return may.rematch and (
+        table.status == "finished" or (table.status == "cancelled" and table.kind != "group")
+    )
+
+
+def alerts(w: Words, table: Table, may: Rights) -> Iterator[Alert]:
+    if table.paused:
+        resume = (Offer("resume", w.t("Resume")),) if may.player and table.paused != "nobody_here" else ()
+        yield Alert("paused", w.t("The game is paused."), resume)
+    absent = [index for index, seat in enumerate(table.seats) if seat.state != "here"]
+    if table.status == "playing" and (absent or may.come_back):
+        yield from _absence(w, table, may, absent)
+    for kind, count in table.polls.items():
+        yield _poll(w, table, may, kind, count.votes, count.needed)
+
+
+def _absence(w: Words, table: Table, may: Rights, absent: list[int]) -> Iterator[Alert]:
+    public = table.waiting is not None and table.waiting.secrecy == "named"
+    offers = [
+        Offer("take_seat", w.t("Take seat: {name}", name=table.seats[index].name), str(index))
+        for index in absent
+        if public and index in may.seats_to_take and table.seats[index].free
+    ]
+    if may.come_back:
+        offers.append(Offer("come_back", w.t("I'm back")))
+    if absent:
+        names = w.listing(table.seats[index].name for index in absent)
+        yield Alert("absent", w.t("Played by the computer: {names}", names=names), tuple(offers))
+    elif not may.player:
+        # During a secret step, only the leaver's own screen knows that they have gone.
+        yield Alert("absent", w.t("You have left."), tuple(offers))
+
+
+# For each poll: its count, and the action and label to vote for it and to take that vote back.
+_POLL_WORDS = {
+    "move_on": (
+        N_("Votes to move on: {votes} of {needed}"),
+        ("force", N_("Move on without them")),
+        ("keep_waiting", N_("Keep waiting")),
+    ),
+    "host": (
+        N_("Votes to make {name} host: {votes} of {needed}"),
+        ("change_host", N_("Change the host")),
+        ("keep_host", N_("Keep the host")),
+    ),
+    "cancel": (
+        N_("Votes to cancel: {votes} of {needed}"),
+        ("cancel", N_("Cancel the game")),
+        # NOTE: a button: take back a vote to cancel.
+        ("carry_on", N_("Play on")),
+    ),
+}
+
+
+def _poll(w: Words, table: Table, may: Rights, kind: PollKind, votes: int, needed: int) -> Alert:
+    count, vote, withdraw = _POLL_WORDS[kind]
+    text = w.t(count, votes=votes, needed=needed, name=table.names[table.wants_to_host or 0])
+    waiting, offers = table.waiting, []
+    if kind in may.vote:
+        offers.append(Offer(vote[0], w.t(vote[1]), waiting.id if waiting and kind == "move_on" else ""))
+    elif kind in may.withdraw:
+        text += " " + w.t("Your vote is counted.")
+    if kind in may.withdraw and votes:
+        offers.append(Offer(withdraw[0], w.t(withdraw[1])))
+    if kind == "host" and may.host:
+        offers.append(Offer("stay_host", w.t("I'm the host, and I'm here")))
+    return Alert(kind, text, tuple(offers))
+
+
+def _ask_to_host(w: Words, table: Table, may: Rights) -> Iterator[Offer]:
+    if may.ask_to_host and "host" not in table.polls and sum(not seat.computer for seat in table.seats) > 1:
+        yield Offer("ask_to_host", w.t("Ask to be host"))
+
+
+# What the person who took an offer is told in private. Each is true whether or not anything changed.
+ACKNOWLEDGEMENTS = {
+    "join": N_("You have a seat."),
+    "leave": N_("You have left."),
+    "take_seat": N_("The seat is yours. Tap “My role”."),
+    "come_back": N_("Welcome back."),
+    "take_back": N_("Your vote is open again."),
+    **dict.fromkeys(("force", "cancel", "ask_to_host", "change_host"), N_("Your vote is counted.")),
+    **dict.fromkeys(("keep_waiting", "carry_on", "keep_host"), N_("You are not counted in this vote.")),
+    **dict.fromkeys(("stay_host", "more_time", "pause", "resume"), N_("Got it.")),
+}

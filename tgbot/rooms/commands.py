@@ -1,0 +1,88 @@
+"""What a command is, and the checks that commands share. Each command is in `rules`, beside its rule."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from random import Random
+from typing import ClassVar
+
+from tgbot.game import Forbidden, Rules, Stale, State
+from tgbot.players import NOBODY, Person, PlayerId
+from tgbot.rooms.model import Lobby, Playing, Room
+from tgbot.rooms.refusals import TooMany
+
+Deal = Callable[[Rules, int, Random], State]
+
+# How often one person may open a poll, pause or take a seat in one step. This bounds the log.
+MAX_REQUESTS = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """All that a command may use besides the room. A command from the server itself is `by` nobody."""
+
+    now: float
+    rng: Random
+    deal: Deal
+    by: Person = NOBODY
+    # Whether the door has proof that they are a member, or an admin, of the room's group.
+    member: bool = False
+    admin: bool = False
+
+
+class Command:
+    # The table sees only a count of anonymous commands, so they must not show who sent them.
+    anonymous: ClassVar[bool] = False
+
+    def apply(self, room: Room, ctx: Context) -> Room:
+        """The room afterwards. It raises a `Refusal` if the command isn't allowed."""
+        raise NotImplementedError
+
+
+def require_seat(room: Room, ctx: Context) -> int:
+    seat = room.seat_of(ctx.by.id)
+    if seat is None:
+        raise Forbidden("You don't have a seat in this game.")
+    return seat
+
+
+def require_player(room: Room, ctx: Context) -> PlayerId:
+    require_seat(room, ctx)
+    return PlayerId(str(ctx.by.id))
+
+
+def require_host(room: Room, ctx: Context) -> None:
+    if ctx.by.id != room.host:
+        raise Forbidden("Only the host can do that. If the host is away, a player can ask to take over.")
+
+
+def require_open(room: Room) -> None:
+    if not room.open:
+        raise Stale("That has expired: this game is over.")
+
+
+def require_lobby(room: Room) -> None:
+    require_open(room)
+    if not isinstance(room.phase, Lobby):
+        raise Stale("That has expired: the game has started.")
+
+
+def require_playing(room: Room) -> Playing:
+    if not isinstance(room.phase, Playing):
+        require_open(room)
+        raise Stale("The game hasn't started yet.")
+    return room.phase
+
+
+def require_may_join(room: Room, ctx: Context) -> None:
+    if room.kind == "practice":
+        raise Forbidden("This is someone's practice game.")
+    if room.kind == "group" and not ctx.member:
+        raise Forbidden("To get a seat, use the button in the group chat.")
+    if ctx.by.id in room.removed:
+        raise Forbidden("The host removed you from this table.")
+
+
+def count_request(room: Room, player: PlayerId) -> Room:
+    if room.requests.count(player) >= MAX_REQUESTS:
+        raise TooMany("You have done that too often. Try again once the game has moved on.")
+    return replace(room, requests=(*room.requests, player))

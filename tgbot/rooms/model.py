@@ -1,0 +1,223 @@
+"""A room as it is stored."""
+
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Literal, cast
+
+from pydantic import Field
+
+from tgbot.game import Option, Rules, State, Step
+from tgbot.players import Person, PlayerId
+from tgbot.players.names import distinct
+from tgbot.rooms.log import CloseReason, Entry, PauseReason, PollKind
+
+# A "table" has no group chat: its players come by invite link. A "practice" game counts for nothing.
+Kind = Literal["group", "table", "practice"]
+SeatState = Literal["here", "away", "vacant"]
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    """All that the host chooses. `timer` is the seconds allowed for a move."""
+
+    rules: Rules = field(default_factory=Rules)
+    timer: int | None = None
+    guide: Literal["screen", "voice"] = "screen"
+    seating: Literal["random", "arranged"] = "random"
+
+
+@dataclass(frozen=True, slots=True)
+class Presence:
+    state: SeatState = "here"
+    # Until this time, an away seat is kept for its owner.
+    kept_until: float | None = None
+    # The owner of a vacant seat is no longer in the group.
+    left_group: bool = False
+
+    @property
+    def free(self) -> bool:
+        return self.state != "here" and self.kept_until is None
+
+
+HERE = Presence()
+
+
+@dataclass(frozen=True, slots=True)
+class Seat:
+    # This names the seat while the lobby's order changes.
+    key: int
+    owner: Person
+    computer: bool = False
+    presence: Presence = HERE
+    # What the table sees of `presence`. It is frozen during a secret step.
+    shown: Presence = HERE
+    # Earlier owners, first to last. They have seen this seat's secrets, so they can have no other.
+    former: tuple[Person, ...] = ()
+
+    @property
+    def owners(self) -> tuple[Person, ...]:
+        return (*self.former, self.owner)
+
+    @property
+    def here(self) -> bool:
+        """Whether a person plays it. If not, the computer does."""
+        return not self.computer and self.presence.state == "here"
+
+    @property
+    def shown_here(self) -> bool:
+        return not self.computer and self.shown.state == "here"
+
+
+@dataclass(frozen=True, slots=True)
+class Clock:
+    """The time that the open step has taken: `used` seconds, and those since `since` if it is running."""
+
+    opened_at: float
+    # The timer that was in force when the step opened, and the seconds that it allows for this step.
+    timer: int | None
+    limit: int | None
+    used: float = 0.0
+    since: float | None = None
+    # The clock stands still until the chat has shown this step and so many entries of the log.
+    unseen: int | None = None
+    # The clock stands still until this time, because the server was down.
+    held_until: float = 0.0
+    reminded: bool = False
+    warned: bool = False
+    extended_by: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Poll:
+    kind: PollKind
+    needed: int
+    opened_at: float
+    votes: tuple[PlayerId, ...] = ()
+    # In a poll for a new host: who asks, and whether the host has done anything since.
+    candidate: PlayerId | None = None
+    host_acted: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Lobby:
+    status: Literal["lobby"] = "lobby"
+
+
+@dataclass(frozen=True, slots=True)
+class Playing:
+    game: State
+    clock: Clock
+    paused: PauseReason | None = None
+    # The rest is private and lasts for one step. These seats' people were answered for by the computer.
+    by_computer: tuple[int, ...] = ()
+    # By seat: a half-picked team, and whom the seat would shoot.
+    drafts: tuple[tuple[int, tuple[Option, ...]], ...] = ()
+    suggestions: tuple[tuple[int, int], ...] = ()
+    status: Literal["playing"] = "playing"
+
+    @property
+    def step(self) -> Step:
+        return cast(Step, self.game.step)
+
+    @property
+    def secret(self) -> bool:
+        """Whether the table mustn't know who is awaited."""
+        return self.step.secrecy != "named"
+
+    @property
+    def pending(self) -> tuple[int, ...]:
+        """The seats that have yet to answer."""
+        answered = dict(self.game.answers)
+        return tuple(seat for seat in self.step.seats if seat not in answered)
+
+
+@dataclass(frozen=True, slots=True)
+class Finished:
+    game: State
+    counted: bool = False
+    status: Literal["finished"] = "finished"
+
+
+@dataclass(frozen=True, slots=True)
+class Cancelled:
+    reason: CloseReason
+    game: State | None = None
+    status: Literal["cancelled"] = "cancelled"
+
+
+@dataclass(frozen=True, slots=True)
+class Room:
+    id: str
+    kind: Kind
+    group: str
+    # A group has one open room in each slot. In a forum, each topic is a slot.
+    slot: int
+    language: str
+    host: PlayerId | None
+    setup: Setup
+    seats: tuple[Seat, ...]
+    # When a person last changed something, or when the room closed.
+    active_at: float
+    phase: Annotated[Lobby | Playing | Finished | Cancelled, Field(discriminator="status")] = Lobby()
+    # This counts public changes only, so that it can't betray a private one.
+    version: int = 1
+    log: tuple[Entry, ...] = ()
+    polls: tuple[Poll, ...] = ()
+    # Who has made a request that adds to the log during this step, once for each request.
+    requests: tuple[PlayerId, ...] = ()
+    # The host removed these people, so they stay out of this lobby and its rematches.
+    removed: tuple[PlayerId, ...] = ()
+    # The shared screen's secret.
+    screen: str | None = None
+    rematch: str | None = None
+    # Whether a chat follows the room and has not yet been told its end, and whether it refuses our messages.
+    in_chat: bool = False
+    muted: bool = False
+    # The mark of the last restore that put this room back.
+    restored: str = ""
+
+    @property
+    def game(self) -> State | None:
+        return None if isinstance(self.phase, Lobby) else self.phase.game
+
+    @property
+    def open(self) -> bool:
+        return isinstance(self.phase, Lobby | Playing)
+
+    @property
+    def uncounted(self) -> bool:
+        return isinstance(self.phase, Finished) and not self.phase.counted
+
+    @property
+    def settled(self) -> bool:
+        """It is over, counted and announced, so nothing will wake it again."""
+        return not (self.open or self.uncounted or self.in_chat)
+
+    def seat_of(self, player: PlayerId | None) -> int | None:
+        """The seat that a player holds. Whoever has left a seat vacant holds none."""
+        for index, seat in enumerate(self.seats):
+            if player and seat.owner.id == player and seat.presence.state != "vacant":
+                return index
+        return None
+
+    def seat_once_of(self, player: PlayerId | None) -> int | None:
+        """The seat that a player holds or has held."""
+        for index, seat in enumerate(self.seats):
+            if player and any(person.id == player for person in seat.owners):
+                return index
+        return None
+
+    def poll(self, kind: PollKind) -> Poll | None:
+        return next((poll for poll in self.polls if poll.kind == kind), None)
+
+    def labelled(self, index: int) -> Person:
+        """A seat's owner under the name that tells them from the others, for the log to keep."""
+        return Person(self.seats[index].owner.id, distinct([seat.owner.name for seat in self.seats])[index])
+
+    def with_seat(self, index: int, seat: Seat) -> "Room":
+        return replace(self, seats=(*self.seats[:index], seat, *self.seats[index + 1 :]))
+
+    def without_seat(self, seat: Seat) -> "Room":
+        return replace(self, seats=tuple(other for other in self.seats if other is not seat))
+
+    def logging(self, *entries: Entry) -> "Room":
+        return replace(self, log=(*self.log, *entries))

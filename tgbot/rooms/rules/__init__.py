@@ -1,0 +1,1 @@
+"""A room's commands, each with the rule that it follows."""

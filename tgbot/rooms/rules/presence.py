@@ -1,0 +1,135 @@
+"""Whether each seat is here, away or vacant, and how it changes hands.
+
+There is one rule of secrecy. What the table sees of presence is frozen during a secret step, because it
+would otherwise show whose card is in, or who takes the shot.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from tgbot.game import Forbidden, Illegal, Stale
+from tgbot.players import PlayerId
+from tgbot.rooms.commands import (
+    Command,
+    Context,
+    count_request,
+    require_lobby,
+    require_may_join,
+    require_open,
+    require_playing,
+    require_seat,
+)
+from tgbot.rooms.log import PresenceChange, PresenceChanged, SeatTaken
+from tgbot.rooms.model import HERE, Lobby, Playing, Presence, Room, Seat
+
+# An away seat is kept for its owner for this many seconds.
+KEPT_FOR = 300
+
+
+class Arrive(Command):
+    """This does nothing itself, because every command shows that its sender is here."""
+
+    def apply(self, room: Room, ctx: Context) -> Room:
+        return room
+
+
+@dataclass(frozen=True)
+class Leave(Command):
+    """`lobby_only` is for the lobby's button, so that a late tap on it can't cost a seat in the game."""
+
+    lobby_only: bool = False
+
+    def apply(self, room: Room, ctx: Context) -> Room:
+        (require_lobby if self.lobby_only else require_open)(room)
+        return _vacate(room, require_seat(room, ctx), left_group=False)
+
+
+@dataclass(frozen=True)
+class LeftGroup(Command):
+    """After the game, this only keeps the player out of the rematch."""
+
+    player: PlayerId
+
+    def apply(self, room: Room, ctx: Context) -> Room:
+        owned = (index for index, seat in enumerate(room.seats) if seat.owner.id == self.player)
+        index = next(owned, None)
+        return room if index is None else _vacate(room, index, left_group=True)
+
+
+@dataclass(frozen=True)
+class TakeSeat(Command):
+    index: int
+
+    def apply(self, room: Room, ctx: Context) -> Room:
+        playing, index = require_playing(room), self.index
+        if not ctx.by.id or not 0 <= index < len(room.seats):
+            raise Illegal("There is no such seat.")
+        seat = room.seats[index]
+        own = seat.owner.id == ctx.by.id
+        if not own or seat.presence.left_group:
+            require_may_join(room, ctx)
+        if own:
+            return room if seat.here else set_presence(count_request(room, ctx.by.id), [index], HERE)
+        if room.seat_once_of(ctx.by.id) not in (None, index):
+            raise Forbidden("You have seen another seat's role in this game, so you can't take this one.")
+        if playing.secret:
+            raise Stale("A seat can't change hands during a secret step. Try again when it is over.")
+        if not seat.presence.free:
+            raise Stale("That seat isn't free: its player is here.")
+        drafts = tuple(draft for draft in playing.drafts if draft[0] != index)
+        taken = replace(count_request(room, ctx.by.id), phase=replace(playing, drafts=drafts))
+        taken = taken.with_seat(index, Seat(seat.key, ctx.by, former=tuple(dict.fromkeys(seat.owners))))
+        return taken.logging(SeatTaken(index, (taken.labelled(index), room.labelled(index))))
+
+
+class ComeBack(Command):
+    """Take the seat that one has held."""
+
+    def apply(self, room: Room, ctx: Context) -> Room:
+        require_playing(room)
+        index = room.seat_once_of(ctx.by.id)
+        return TakeSeat(require_seat(room, ctx) if index is None else index).apply(room, ctx)
+
+
+def arrive(room: Room, index: int, ctx: Context, quietly: bool) -> Room:
+    """A seat's holder has done something. If `quietly`, the table sees them back only at the next step."""
+    seat = room.seats[index]
+    if isinstance(room.phase, Lobby) and seat.owner != ctx.by:
+        # A new name shows until the deal. After it, two players could swap names to confuse the others.
+        room = room.with_seat(index, replace(seat, owner=ctx.by))
+    if room.polls and ctx.by.id == room.host:
+        room = replace(room, polls=tuple(replace(poll, host_acted=True) for poll in room.polls))
+    return room if seat.shown == seat.presence == HERE else set_presence(room, [index], HERE, quietly)
+
+
+def set_presence(room: Room, seats: Iterable[int], presence: Presence, quietly: bool = False) -> Room:
+    seats = tuple(seats)
+    for index in seats:
+        room = room.with_seat(index, replace(room.seats[index], presence=presence))
+    frozen = quietly or (isinstance(room.phase, Playing) and room.phase.secret)
+    return room if frozen else show(room, seats)
+
+
+def show(room: Room, seats: Iterable[int]) -> Room:
+    """Let the table see how these seats really stand, and log those that changed."""
+    changes: dict[PresenceChange, list[int]] = {}
+    for index in seats:
+        seat = room.seats[index]
+        if seat.shown != seat.presence:
+            room = room.with_seat(index, replace(seat, shown=seat.presence))
+            if seat.shown.state != seat.presence.state and room.open:
+                changes.setdefault(_change_to(seat.presence), []).append(index)
+    entries = [PresenceChanged(change, tuple(changed)) for change, changed in changes.items()]
+    return room.logging(*entries) if entries else room
+
+
+def _change_to(presence: Presence) -> PresenceChange:
+    if presence.state == "vacant":
+        return "left" if presence.left_group else "resigned"
+    return "away" if presence.state == "away" else "returned"
+
+
+def _vacate(room: Room, index: int, left_group: bool) -> Room:
+    if isinstance(room.phase, Lobby):
+        return room.without_seat(room.seats[index])
+    return set_presence(room, [index], Presence("vacant", left_group=left_group))

@@ -1,0 +1,82 @@
+"""Runs the rooms' deadlines, and sees each room through to being settled."""
+
+import logging
+from collections.abc import Callable
+
+from tgbot.rooms.model import Room
+from tgbot.rooms.repository import Unsettled
+from tgbot.rooms.rules.clock import ServerBack
+from tgbot.rooms.rules.deadlines import Elapse, next_due
+from tgbot.rooms.rules.upkeep import Counted
+from tgbot.rooms.service import Rooms
+from tgbot.storage import Unavailable
+
+log = logging.getLogger(__name__)
+
+RETRY_AFTER = 5.0
+
+
+class Scheduler:
+    def __init__(self, rooms: Rooms, count: Callable[[Room], None]) -> None:
+        """`count` adds a finished game to the statistics. It may be called twice for one game."""
+        self._rooms, self._repository, self._count = rooms, rooms.repository, count
+        self._due: dict[str, float] = {}
+        # Each is called with the id of a settled room, to delete what was kept for it.
+        self.on_settled: list[Callable[[str], None]] = []
+        self._repository.watch(self._plan)
+        self._repository.unsettled.watch(self._marked)
+
+    @property
+    def unsettled(self) -> int:
+        """How many rooms are open, or still being counted or announced."""
+        return len(self._due)
+
+    def next_due(self) -> float | None:
+        return min(self._due.copy().values(), default=None)
+
+    def resume(self) -> None:
+        """Take over the deadlines after the server was down, or after another instance had them."""
+        self._repository.wake_all()
+        for room_id in self._due.copy():
+            self._rooms.tell(room_id, ServerBack())
+
+    def stand_by(self) -> None:
+        """Forget the deadlines, which another instance runs."""
+        self._due.clear()
+
+    def tick(self, check_clock: Callable[[], object] = lambda: None) -> None:
+        """Carry out every deadline that has come. One failing room doesn't hold up the others.
+
+        `check_clock` is called once a room is read, because a restore may have put both back in between.
+        """
+        now = self._rooms.now()
+        for room_id in [room_id for room_id, due in self._due.copy().items() if due <= now]:
+            try:
+                room = self._repository.find(room_id)
+                check_clock()
+                self._run(room_id, room)
+            except Unavailable:
+                raise
+            except Exception:
+                log.exception("a deadline failed in room %.6s", room_id)
+                self._due[room_id] = now + RETRY_AFTER
+
+    def _run(self, room_id: str, room: Room | None) -> None:
+        if room is None or room.settled:
+            for tidy_up in self.on_settled:
+                tidy_up(room_id)
+            self._repository.unsettled.update(room_id, lambda _: None)
+            self._due.pop(room_id, None)
+        elif room.uncounted:
+            self._count(room)
+            self._rooms.tell(room_id, Counted())
+        else:
+            self._rooms.tell(room_id, Elapse())
+
+    def _plan(self, room: Room) -> None:
+        self._due[room.id] = 0.0 if room.uncounted else next_due(room) or 0.0
+
+    def _marked(self, room_id: str, mark: Unsettled | None) -> None:
+        """An instance that runs no deadlines learns in this way that it can forget a room."""
+        if mark is None:
+            self._due.pop(room_id, None)

@@ -1,0 +1,242 @@
+"""What the doors get of a room: its public table, and one person's view. Never the game's state."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from hmac import compare_digest
+from typing import Literal, NamedTuple
+
+from tgbot.game import MIN_PLAYERS, Board, Illegal, Option, Prompt, Role, Secret, Waiting, mix, view
+from tgbot.players import PlayerId
+from tgbot.players.names import distinct
+from tgbot.rooms.log import CloseReason, Entry, PauseReason, Played, PollKind, SeatTaken
+from tgbot.rooms.model import Cancelled, Kind, Playing, Room, Seat, SeatState, Setup
+from tgbot.rooms.rules import clock, polls
+
+Status = Literal["lobby", "playing", "finished", "cancelled"]
+
+
+class PublicSeat(NamedTuple):
+    """A seat as the table sees it. `name` differs from every other seat's, and is never blank."""
+
+    key: int
+    name: str
+    computer: bool
+    state: SeatState
+    free: bool
+    left_group: bool
+
+
+class PollCount(NamedTuple):
+    votes: int
+    needed: int
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """Everything public about a room. `host` and `wants_to_host` are seats."""
+
+    id: str
+    version: int
+    status: Status
+    kind: Kind
+    language: str
+    setup: Setup
+    seats: tuple[PublicSeat, ...]
+    host: int | None
+    wants_to_host: int | None
+    # In the lobby: what would be dealt, to five seats if there are fewer; empty where that is illegal.
+    roles_in_play: tuple[Role, ...]
+    board: Board | None
+    log: tuple[Entry, ...]
+    # The open polls, and the one to move on as soon as it may be opened.
+    polls: dict[PollKind, PollCount]
+    votes_to_cancel: int
+    # Whether this step has a timer, and when it runs out by `Rooms.now`. That is None while it stands still.
+    timed: bool
+    times_out_at: float | None
+    paused: PauseReason | None
+    closed: CloseReason | None
+    # The bot can't write in the group just now.
+    muted: bool
+    shared_screen: bool
+    rematch: str | None
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(seat.name for seat in self.seats)
+
+    @property
+    def waiting(self) -> Waiting | None:
+        return self.board.waiting if self.board else None
+
+    def numbered(self, seat: int) -> bool:
+        """Whether the seat's name needs its number to be told from another's."""
+        return self.seats[seat].name.endswith(f"#{seat + 1}")
+
+    def names_at(self, number: int) -> list[str]:
+        """Who sat where at that entry of the log, so that no substitute is given another's past."""
+        names = list(self.names)
+        for entry in reversed(self.log[number + 1 :]):
+            if isinstance(entry, SeatTaken):
+                names[entry.seat] = entry.people[1].name or names[entry.seat]
+        return names
+
+    @property
+    def all_owners(self) -> tuple[str, ...]:
+        """By seat, a name for the whole game: "Ben / Gus" where Gus took over from Ben."""
+        owners = [[name] for name in self.names]
+        for entry in reversed(self.log):
+            if isinstance(entry, SeatTaken) and entry.people[1].name:
+                owners[entry.seat].insert(0, entry.people[1].name)
+        return tuple(" / ".join(dict.fromkeys(names)) for names in owners)
+
+    @property
+    def played(self) -> list[tuple[int, Played]]:
+        """For each of the game's events, its number in the log and its entry."""
+        return [(number, entry) for number, entry in enumerate(self.log) if isinstance(entry, Played)]
+
+    @property
+    def problem(self) -> Illegal | None:
+        """Why the lobby's mix can't be dealt."""
+        mixed = _would_deal(self.setup, len(self.seats))
+        return mixed if isinstance(mixed, Illegal) else None
+
+
+class Viewer(NamedTuple):
+    """How one person stands in a room. Within a step, their view changes only when this does."""
+
+    seat: int | None = None
+    # The seat that they hold or have held.
+    own_seat: int | None = None
+    # Their own seat waits for them to come back.
+    absent: bool = False
+    left_group: bool = False
+    asked: bool = False
+    added_minute: bool = False
+    votes: tuple[PollKind, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class RoomView:
+    table: Table
+    viewer: Viewer
+    prompt: Prompt | None
+    secret: Secret | None
+
+    @property
+    def seat(self) -> int | None:
+        return self.viewer.seat
+
+
+class Snapshot:
+    """One stored version of a room. Its table is built once, however many screens show it."""
+
+    def __init__(self, room: Room) -> None:
+        self._room = room
+        self._playing = room.phase if isinstance(room.phase, Playing) else None
+        self.id, self.version, self.open = room.id, room.version, room.open
+        self.group, self.slot, self.in_chat, self.restored = (
+            room.group,
+            room.slot,
+            room.in_chat,
+            room.restored,
+        )
+        # The open prompt's id and when it opened, and whether the room waits to hear from its chat.
+        self.prompt = self._playing.step.id if self._playing else ""
+        self.opened_at = self._playing.clock.opened_at if self._playing else 0.0
+        self.unseen = room.muted or bool(self._playing and self._playing.clock.unseen is not None)
+
+    @cached_property
+    def table(self) -> Table:
+        return table_of(self._room)
+
+    def viewer(self, player: PlayerId | None) -> Viewer:
+        room, playing, seat = self._room, self._playing, self._room.seat_of(player)
+        own = room.seat_once_of(player) if seat is None else seat
+        if own is None:
+            return Viewer()
+        return Viewer(
+            seat,
+            own,
+            absent=room.seats[own].owner.id == player and not room.seats[own].here,
+            left_group=room.seats[own].presence.left_group,
+            asked=seat in self._pending,
+            added_minute=bool(playing and seat in playing.clock.extended_by),
+            votes=tuple(poll.kind for poll in room.polls if player in poll.votes),
+        )
+
+    def view(self, player: PlayerId | None) -> RoomView:
+        viewer, game = self.viewer(player), self._room.game
+        if viewer.seat is None or game is None:
+            return RoomView(self.table, viewer, None, None)
+        mine = view(game, viewer.seat, self.table.board)
+        return RoomView(self.table, viewer, mine.prompt, mine.secret)
+
+    def draft(self, player: PlayerId) -> tuple[Option, ...]:
+        seat = self._room.seat_of(player)
+        return dict(self._playing.drafts).get(seat, ()) if self._playing and seat is not None else ()
+
+    def player_at(self, seat: int) -> PlayerId | None:
+        """This is for a mention or a private note. Ids are not for pages."""
+        return self._room.seats[seat].owner.id
+
+    def screen_secret(self, player: PlayerId) -> str | None:
+        """The shared screen's secret, for the host alone."""
+        return self._room.screen if player == self._room.host else None
+
+    def admits_screen(self, secret: str) -> bool:
+        return self._room.screen is not None and compare_digest(self._room.screen.encode(), secret.encode())
+
+    @cached_property
+    def _pending(self) -> tuple[int, ...]:
+        return self._playing.pending if self._playing else ()
+
+
+def table_of(room: Room) -> Table:
+    phase, game = room.phase, room.game
+    board = view(game, None).board if game else None
+    playing = phase if isinstance(phase, Playing) else None
+    counts = {poll.kind: PollCount(polls.votes(room, poll), poll.needed) for poll in room.polls}
+    if playing and clock.may_move_on(playing):
+        counts.setdefault("move_on", PollCount(0, polls.needed(room, "move_on")))
+    roles = board.roles_in_play if board else _would_deal(room.setup, len(room.seats))
+    return Table(
+        id=room.id,
+        version=room.version,
+        status=phase.status,
+        kind=room.kind,
+        language=room.language,
+        setup=room.setup,
+        seats=_public_seats(room.seats),
+        host=room.seat_once_of(room.host),
+        wants_to_host=next((room.seat_once_of(p.candidate) for p in room.polls if p.candidate), None),
+        roles_in_play=() if isinstance(roles, Illegal) else roles,
+        board=board,
+        log=room.log,
+        polls=counts,
+        votes_to_cancel=counts["cancel"].needed if "cancel" in counts else polls.needed(room, "cancel"),
+        timed=bool(playing and playing.clock.limit),
+        times_out_at=clock.time_at(playing.clock, playing.clock.limit) if playing else None,
+        paused=playing.paused if playing else None,
+        closed=phase.reason if isinstance(phase, Cancelled) else None,
+        muted=room.muted,
+        shared_screen=room.screen is not None,
+        rematch=room.rematch,
+    )
+
+
+def _would_deal(setup: Setup, players: int) -> tuple[Role, ...] | Illegal:
+    """The mix for this many players, or for five if there are fewer, or else why there is none."""
+    try:
+        return mix(setup.rules, max(players, MIN_PLAYERS))
+    except Illegal as refusal:
+        return refusal
+
+
+@lru_cache(maxsize=2048)
+def _public_seats(seats: tuple[Seat, ...]) -> tuple[PublicSeat, ...]:
+    names = distinct([seat.owner.name for seat in seats])
+    return tuple(
+        PublicSeat(seat.key, name, seat.computer, seat.shown.state, seat.shown.free, seat.shown.left_group)
+        for seat, name in zip(seats, names, strict=True)
+    )

@@ -56,12 +56,18 @@ def upgrade(url: str) -> None:
     """Make the tables if there are none, and bring what they hold to our format, whole or not at all."""
     with in_database(), closing(connect(url, PATIENCE)) as connection:
         schema.prepare(connection)
-        if any(marker.format < FORMAT for marker in schema.markers(connection)):
-            log.info("Upgrading the stored data to format %d.", FORMAT)
+        if _outdated(connection):
             with connection.transaction():
                 _lock(connection)
-                # The export has its own connection, so it still sees the rows that this one deletes.
-                _replace_all(connection, upgraded(export(url)))
+                # Another instance may have done it while this one waited for the lock.
+                if _outdated(connection):
+                    log.info("Upgrading the stored data to format %d.", FORMAT)
+                    # The export has its own connection, so it still sees the rows that this one deletes.
+                    _replace_all(connection, upgraded(export(url)))
+
+
+def _outdated(connection: Connection) -> bool:
+    return any(marker.format < FORMAT for marker in schema.markers(connection))
 
 
 def _lock(connection: Connection) -> None:

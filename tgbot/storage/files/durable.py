@@ -41,16 +41,18 @@ def make_folder(folder: Path) -> None:
 
 
 @contextmanager
-def replacing(target: Path, scratch: Path) -> Iterator[BinaryIO]:
+def replacing(target: Path, scratch: Path, *, durable: bool = True) -> Iterator[BinaryIO]:
     """An owner-only file in `scratch`, which becomes `target` if the block ends well."""
     descriptor, draft = tempfile.mkstemp(dir=scratch, prefix=".draft-")
     try:
         with os.fdopen(descriptor, "wb") as file:
             yield file
             file.flush()
-            os.fsync(descriptor)
+            if durable:
+                os.fsync(descriptor)
         os.replace(draft, target)  # noqa: PTH105 (building a Path would add to every write)
     except BaseException:
         Path(draft).unlink(missing_ok=True)
         raise
-    sync_folder(target.parent)
+    if durable:
+        sync_folder(target.parent)

@@ -5,7 +5,7 @@ import os
 import tempfile
 import time
 from collections.abc import Generator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from tgbot.storage.backend import ABSENT, COLLECTION, FORMAT, KEY, WHOLE_STORE, Item, Marker, Stored
@@ -102,6 +102,24 @@ class Folder:
             else:
                 self._replace(path, body)
         return version_of(body)
+
+    def put(self, collection: str, key: str, body: bytes | None) -> int:
+        """As `write`, but a power cut can undo or damage it until `sync`. An equal file is left alone."""
+        self._require_claim()
+        path = self._path(collection, key)
+        if body is None:
+            path.unlink(missing_ok=True)
+        elif body != self.read(collection, key, ABSENT).body:
+            with replacing(path, self.drafts, durable=False) as file:
+                file.write(body)
+        return version_of(body)
+
+    def sync(self) -> None:
+        for collection in self.collections():
+            for key in self.keys(collection):
+                with suppress(FileNotFoundError), self._path(collection, key).open("rb") as file:
+                    os.fsync(file.fileno())
+            sync_folder(self.root / collection)
 
     def set_aside(self, collection: str, key: str, expected: int) -> None:
         self._require_claim()

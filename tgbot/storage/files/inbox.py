@@ -1,7 +1,7 @@
 """Restoring into a data folder: the backup is left in an inbox, for whoever has the folder to load.
 
 That is the running server if there is one, so its cache and listeners stay right. The backup leaves the
-inbox only when all of it is loaded, so a restore that a crash cut short is finished at the next start.
+inbox only when all of it is on the disk, so a restore that a crash cut short is finished at the next start.
 """
 
 import logging
@@ -54,6 +54,7 @@ class Inbox:
         with on_disk(self._folder.root):
             for handed in sorted(self._folder.inbox.iterdir()):
                 self._restore(handed)
+                self._folder.sync()
                 handed.unlink()
                 log.info("Loaded %d documents.", len(self._loaded))
                 self._loaded, self._outgoing = set(), None
@@ -92,6 +93,6 @@ class Inbox:
     def _put(self, collection: str, key: str, body: bytes | None) -> None:
         lock = self._locks.of(collection, key)
         with lock.mutex:
-            version = self._folder.write(collection, key, body)
+            version = self._folder.put(collection, key, body)
             if collection in self._collections:
                 self._collections[collection].refresh(key, version)

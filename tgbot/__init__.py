@@ -1,3 +1,3 @@
 """Round Table: Avalon for Telegram."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

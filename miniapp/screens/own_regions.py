@@ -5,7 +5,7 @@ from typing import NamedTuple
 from tgbot.game import MIN_PLAYERS, Secret
 from tgbot.presenter import Words, offers
 from tgbot.presenter.offers import Alert, Offer
-from tgbot.presenter.prompts import Question, question
+from tgbot.presenter.prompts import PromptText, prompt_text
 from tgbot.rooms import RoomView
 
 
@@ -14,7 +14,7 @@ class Alerts(NamedTuple):
     alerts: tuple[Alert, ...]
 
 
-class Role(NamedTuple):
+class RolePanel(NamedTuple):
     secret: Secret | None
     names: tuple[str, ...]
 
@@ -28,7 +28,7 @@ class Dock(NamedTuple):
     offers: tuple[Offer, ...] = ()
     # The alert that offers the viewer their seat back, which belongs under their thumb.
     absence: Alert | None = None
-    asked: Question | None = None
+    asked: PromptText | None = None
     covert: bool = False
     answered: bool = False
     # That a seat was lately told something is public. What it was told is not.
@@ -38,16 +38,18 @@ class Dock(NamedTuple):
     may_rematch: bool = False
 
 
-def own_regions(w: Words, view: RoomView, shared: bool) -> dict[str, Alerts | Role | Dock]:
+def own_regions(w: Words, view: RoomView, shared: bool) -> dict[str, Alerts | RolePanel | Dock]:
     table = view.table
     may = offers.Rights() if shared else offers.rights_of(table, view.viewer)
     alerts = tuple(offers.alerts(w, table, may))
-    if shared:
-        return {"alerts": Alerts(table.muted, alerts)}
     absence = next((alert for alert in alerts if alert.key == "absent" and may.come_back), None)
+    # The seats say who is absent, so that alert is shown only for its buttons.
+    at_top = Alerts(table.muted, tuple(a for a in alerts if a.key != "absent" or (a.offers and not absence)))
+    if shared:
+        return {"alerts": at_top}
     return {
-        "alerts": Alerts(table.muted, tuple(alert for alert in alerts if alert is not absence)),
-        "secret": Role(view.secret, table.names if view.secret else ()),
+        "alerts": at_top,
+        "secret": RolePanel(view.secret, table.names if view.secret else ()),
         "dock": _dock(w, view, may, Dock(table.id, table.status, may.player, absence=absence)),
     }
 
@@ -67,7 +69,7 @@ def _dock(w: Words, view: RoomView, may: offers.Rights, dock: Dock) -> Dock:
     quests_played = sum(quest.success is not None for quest in board.track)
     return dock._replace(
         offers=tuple(offers.step_offers(w, table, may)),
-        asked=question(w, board, prompt) if prompt else None,
+        asked=prompt_text(w, board, prompt) if prompt else None,
         covert=waiting.secrecy == "covert",
         answered=prompt is None and view.seat in waiting.awaited,
         learned=any(fact.played >= quests_played - 1 for fact in secret.learned),

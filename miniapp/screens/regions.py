@@ -43,7 +43,7 @@ class Audience(NamedTuple):
     shared: bool
 
 
-class Tools(NamedTuple):
+class Toolbar(NamedTuple):
     room: str
     dealt: bool
 
@@ -70,7 +70,7 @@ def track(to: Audience, table: Table) -> Track:
     return model
 
 
-class Result(NamedTuple):
+class Headline(NamedTuple):
     number: int
     event: Event
     lines: tuple[str, ...]
@@ -80,9 +80,9 @@ class News(NamedTuple):
     """The newest result, or before the first the briefing, and the little that has happened since."""
 
     players: int
-    result: Result | None
+    result: Headline | None
     since: tuple[tuple[str, ...], ...]
-    ending: Result | None
+    ending: Headline | None
     closing: str
     roles_in_play: tuple[Role, ...]
     briefing: tuple[str, ...]
@@ -109,7 +109,7 @@ def news(to: Audience, table: Table) -> News:
             case other if not goes_with_the_team(other):
                 since.append(number)
     told = {
-        key: Result(number, event, tuple(tell(w, table, number))) for key, (number, event) in latest.items()
+        key: Headline(number, event, tuple(tell(w, table, number))) for key, (number, event) in latest.items()
     }
     briefed = table.board is not None and not latest
     obvious = rejection_line(w, table.setup.rules.rejections)
@@ -156,7 +156,7 @@ def seats(to: Audience, table: Table) -> Seats:
     )
 
 
-class Lobby(NamedTuple):
+class LobbyPanel(NamedTuple):
     lines: tuple[str, ...] = ()
     computers: tuple[Offer, ...] = ()
     invite: str = ""
@@ -165,11 +165,11 @@ class Lobby(NamedTuple):
     roles_in_play: tuple[Role, ...] = ()
 
 
-def lobby(to: Audience, table: Table) -> Lobby:
+def lobby(to: Audience, table: Table) -> LobbyPanel:
     if table.status != "lobby":
-        return Lobby()
+        return LobbyPanel()
     w, for_host = to.w, offers.lobby_offers(to.w, table, offers.Rights(host=True))
-    return Lobby(
+    return LobbyPanel(
         (*rules_lines(w, table.setup, ()), setting_line(w, "seating", table.setup.seating)),
         tuple(offer for offer in for_host if offer.action in ("add_computer", "fill")),
         to.links.telegram(table.id) if table.kind == "table" else "",
@@ -179,23 +179,23 @@ def lobby(to: Audience, table: Table) -> Lobby:
     )
 
 
-class Status(NamedTuple):
+class StatusLine(NamedTuple):
     line: str = ""
     team: tuple[int, ...] = ()
     names: tuple[str, ...] = ()
 
 
-def status(to: Audience, table: Table) -> Status:
+def status(to: Audience, table: Table) -> StatusLine:
     w, missing = to.w, MIN_PLAYERS - len(table.seats)
     if table.board and table.status == "playing":
-        return Status(status_line(w, table.board, table.names), table.board.team, table.names)
+        return StatusLine(status_line(w, table.board, table.names), table.board.team, table.names)
     if table.status != "lobby":
-        return Status()
+        return StatusLine()
     if missing > 0:
-        return Status(w.n("{count} more player is needed.", "{count} more players are needed.", missing))
+        return StatusLine(w.n("{count} more player is needed.", "{count} more players are needed.", missing))
     if table.problem:
-        return Status(w.refusal(table.problem))
-    return Status(w.t("The game begins when {name} starts it.", name=table.names[table.host or 0]))
+        return StatusLine(w.refusal(table.problem))
+    return StatusLine(w.t("The game begins when {name} starts it.", name=table.names[table.host or 0]))
 
 
 class Voice(NamedTuple):
@@ -289,5 +289,5 @@ _COMMON: Regions = {
     "step": status,
     "voice": voice,
 }
-ON_PHONES: Regions = {"tools": lambda to, table: Tools(table.id, table.board is not None), **_COMMON}
+ON_PHONES: Regions = {"tools": lambda to, table: Toolbar(table.id, table.board is not None), **_COMMON}
 ON_SHARED_SCREENS: Regions = {**_COMMON, "ledger": lambda to, table: ledger(table)}

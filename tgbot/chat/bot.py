@@ -14,7 +14,7 @@ from telegram.ext import ApplicationBuilder, DictPersistence, PersistenceInput
 from telegram.request import BaseRequest
 
 from tgbot.chat.delivery.deliveries import Deliveries
-from tgbot.chat.delivery.room_messages import Tools
+from tgbot.chat.delivery.room_messages import BotParts
 from tgbot.chat.delivery.sender import Sender
 from tgbot.chat.inbound.handlers import UPDATES, Handlers, is_in
 from tgbot.chat.inbound.update_types import UpdateTypes
@@ -60,9 +60,9 @@ class ChatBot:
         self._links, self._leading = links, leading
         self.webhook_secret = webhook_secret(token)
         self.deliveries = Deliveries(service)
-        tools = Tools(self._bot, service, self.deliveries, links, clock)
-        self.sender = Sender(tools, leading)
-        self._handlers = Handlers(tools, self.sender)
+        parts = BotParts(self._bot, service, self.deliveries, links, clock)
+        self.sender = Sender(parts, leading)
+        self._handlers = Handlers(parts, self.sender)
         self._handlers.register(self._application)
         self.connected = False
         # This is true while polling is the only way in and isn't working. Nobody can move, so no time passes.

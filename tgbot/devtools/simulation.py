@@ -22,7 +22,7 @@ APP = "https://app.invalid"
 
 
 @dataclass
-class Clock:
+class SimulatedTime:
     now: float = 1_800_000_000.0
 
     def __call__(self) -> float:
@@ -35,7 +35,7 @@ class Simulation:
     def __init__(
         self, folder: Path, rng: Random, public_url: str | None = APP, deal: Deal = game.deal, **sandbox: Any
     ) -> None:
-        self.folder, self.rng, self.clock = folder, rng, Clock()
+        self.folder, self.rng, self.clock = folder, rng, SimulatedTime()
         self.telegram = Telegram(clock=self.clock, **sandbox)
         self._public_url, self.deal = public_url, deal
         self._loop = asyncio.new_event_loop()

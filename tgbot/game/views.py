@@ -32,11 +32,6 @@ class Waiting(Prompt):
     answered: int
     needed: int
 
-    @property
-    def needs_confirming(self) -> bool:
-        """A team takes several taps, and the shot is too final for one."""
-        return self.pick > 1 or self.secrecy == "covert"
-
 
 @dataclass(frozen=True, slots=True)
 class QuestToken:

@@ -89,7 +89,7 @@ def progress_line(w: Words, board: Board, names: Sequence[str]) -> str:
     return w.t("Waiting for: {names}", names=w.listing(names[seat] for seat in waiting.awaited))
 
 
-class Question(NamedTuple):
+class PromptText(NamedTuple):
     """A prompt as both doors lay it out. `seats` are picked and then confirmed; an option is one tap."""
 
     id: str
@@ -101,11 +101,11 @@ class Question(NamedTuple):
     confirm: str
 
 
-def question(w: Words, board: Board, prompt: Prompt) -> Question:
+def prompt_text(w: Words, board: Board, prompt: Prompt) -> PromptText:
     wording, kind = PROMPTS[prompt.kind], prompt.kind
     seats = tuple(option for option in prompt.options if isinstance(option, int) and wording.seats)
     options = tuple((each, option_label(w, each, board)) for each in prompt.options if each not in seats)
-    return Question(
+    return PromptText(
         prompt.id, kind, w.t(wording.ask, pick=prompt.pick), prompt.pick, seats, options, w.t(wording.confirm)
     )
 

@@ -49,7 +49,7 @@ class Job:
 
 
 @dataclass(frozen=True, slots=True)
-class Tools:
+class BotParts:
     """What it takes to write to a chat."""
 
     bot: Bot
@@ -60,10 +60,10 @@ class Tools:
 
 
 class RoomMessages:
-    def __init__(self, room: Snapshot, tools: Tools) -> None:
+    def __init__(self, room: Snapshot, parts: BotParts) -> None:
         self.room = room
         self.served_at = float("-inf")
-        self._tools, self._bot, self._clock = tools, tools.bot, tools.clock
+        self._parts, self._bot, self._clock = parts, parts.bot, parts.clock
         self._shown: Outgoing | None = None
         self._checked: tuple[int, str] | None = None
         self._shown_at = self._posted_at = self._muted_at = float("-inf")
@@ -72,7 +72,7 @@ class RoomMessages:
 
     def jobs(self) -> list[Job]:
         """What this room's chat is owed, most pressing first."""
-        room, delivery = self.room, self._tools.deliveries.peek(self.room.id)
+        room, delivery = self.room, self._parts.deliveries.peek(self.room.id)
         if self._unsaved:
             return [Job(0, 0, self._save)]
         if delivery is None or delivery.blocked == "removed" or delivery.restored != room.restored:
@@ -191,7 +191,7 @@ class RoomMessages:
         return True
 
     async def _finish(self, room: Snapshot, delivery: Delivery) -> bool:
-        await asyncio.to_thread(self._tools.service.rooms.tell, room.id, ChatDone())
+        await asyncio.to_thread(self._parts.service.rooms.tell, room.id, ChatDone())
         return False
 
     async def _guarded(self, run: Work, room: Snapshot, delivery: Delivery) -> bool:
@@ -234,9 +234,9 @@ class RoomMessages:
             return change(now) if (now.chat, now.restored) == (before.chat, before.restored) else now
 
         def save() -> None:
-            self._tools.deliveries.change(self.room.id, unless_overtaken)
+            self._parts.deliveries.change(self.room.id, unless_overtaken)
             if showed:
-                self._tools.service.rooms.tell(self.room.id, showed)
+                self._parts.service.rooms.tell(self.room.id, showed)
 
         self._unsaved = save
         await self._save()
@@ -255,7 +255,7 @@ class RoomMessages:
     async def _with_mentions(self, message: Outgoing) -> Outgoing:
         if not has_mentions(message.text):
             return message
-        text = await asyncio.to_thread(link_mentions, message.text, self._tools.service.players)
+        text = await asyncio.to_thread(link_mentions, message.text, self._parts.service.players)
         return replace(message, text=text)
 
     @property
@@ -265,4 +265,4 @@ class RoomMessages:
     def _board(self, room: Snapshot, start: int, end: int, page: str, mentions: bool = False) -> Outgoing:
         w = words(room.table.language)
         parts = (batches.text(room, start, end), board.standing(w, room, mentions))
-        return Outgoing("\n\n".join(filter(None, parts)), keyboard(w, room.table, self._tools.links, page))
+        return Outgoing("\n\n".join(filter(None, parts)), keyboard(w, room.table, self._parts.links, page))

@@ -14,7 +14,7 @@ from telegram.error import ChatMigrated, RetryAfter, TelegramError
 from tgbot.chat.delivery.chat_queue import ChatQueue, Reply
 from tgbot.chat.delivery.notes import Notes
 from tgbot.chat.delivery.rate_limits import overall_limit
-from tgbot.chat.delivery.room_messages import Job, RoomMessages, Tools
+from tgbot.chat.delivery.room_messages import BotParts, Job, RoomMessages
 from tgbot.chat.render.outgoing import Outgoing
 from tgbot.chat.render.popups import Popup, clipped
 from tgbot.rooms import NotFound, Snapshot
@@ -33,11 +33,11 @@ RETRY_SECONDS = 5.0
 class Sender:
     """`run` it on the event loop, or `flush` it on simulated time. It posts for rooms while `leading`."""
 
-    def __init__(self, tools: Tools, leading: Callable[[], bool]) -> None:
+    def __init__(self, parts: BotParts, leading: Callable[[], bool]) -> None:
         # This is called with "ok", "flood" or "error" after each call for a chat.
         self.on_call: Callable[[str], None] = lambda result: None
-        self._tools, self._bot, self._clock, self._leading = tools, tools.bot, tools.clock, leading
-        self._notes = Notes(tools.service, tools.links)
+        self._parts, self._bot, self._clock, self._leading = parts, parts.bot, parts.clock, leading
+        self._notes = Notes(parts.service, parts.links)
         # Rooms whose delivery has yet to be made, and when to try that next.
         self._new: dict[str, Snapshot] = {}
         self._open_at = float("-inf")
@@ -52,8 +52,8 @@ class Sender:
         self._tasks: set[asyncio.Task[None]] = set()
         self._loop: asyncio.AbstractEventLoop | None = None
         self._woken = asyncio.Event()
-        tools.service.rooms.watch(lambda room: self._hear(room.id, room))
-        tools.deliveries.watch(lambda room_id, _: self._hear(room_id, None))
+        parts.service.rooms.watch(lambda room: self._hear(room.id, room))
+        parts.deliveries.watch(lambda room_id, _: self._hear(room_id, None))
 
     def reply(self, chat: int, topic: int | None, message: Outgoing) -> None:
         queue = self._queue(chat)
@@ -122,7 +122,7 @@ class Sender:
 
     def _assign(self, room: Snapshot, now: float) -> None:
         """Put a room in the queue of the chat that follows it, if there is one."""
-        chat = self._tools.deliveries.chat_of(room.id) if room.in_chat else None
+        chat = self._parts.deliveries.chat_of(room.id) if room.in_chat else None
         self._new.pop(room.id, None)
         if room.id in self._queue_of and self._queue_of[room.id].chat != chat:
             self._drop(room.id)
@@ -130,11 +130,11 @@ class Sender:
             if room.in_chat:
                 self._new[room.id] = room
             return
-        if chat not in self._queues and (delivery := self._tools.deliveries.peek(room.id)) and delivery.board:
+        if chat not in self._queues and (delivery := self._parts.deliveries.peek(room.id)) and delivery.board:
             self._queue(chat).assume_spent()
         queue = self._queue_of[room.id] = self._queue(chat)
         if room.id not in queue.rooms:
-            queue.rooms[room.id] = RoomMessages(room, self._tools)
+            queue.rooms[room.id] = RoomMessages(room, self._parts)
         queue.rooms[room.id].room = room
         self._plan(queue, now)
 
@@ -142,7 +142,7 @@ class Sender:
         failed = False
         for room in rooms:
             try:
-                await asyncio.to_thread(self._tools.deliveries.open, room)
+                await asyncio.to_thread(self._parts.deliveries.open, room)
                 self._changed.add(room.id)
             except (StorageError, NotFound) as error:
                 log.warning("sending will be tried again: %s", error)
@@ -219,7 +219,7 @@ class Sender:
                 for reply in replies:
                     self.reply(new_chat, reply.topic, reply.message)
                 with suppress(StorageError):
-                    await asyncio.to_thread(self._tools.deliveries.move, queue.chat, new_chat)
+                    await asyncio.to_thread(self._parts.deliveries.move, queue.chat, new_chat)
             case NotFound() if messages:
                 self._drop(messages.room.id)
             case TelegramError() | StorageError():
@@ -229,7 +229,7 @@ class Sender:
 
     def _stop_clocks(self, room_ids: list[str]) -> None:
         for room_id in room_ids:
-            self._tools.service.rooms.tell(room_id, ChatFailing())
+            self._parts.service.rooms.tell(room_id, ChatFailing())
 
     async def _send_notes(self, due: list[tuple[str, str]]) -> None:
         with suppress(StorageError, NotFound):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from telegram import InlineKeyboardButton
 
 from tgbot.chat.delivery.rate_limits import PersonLimits
-from tgbot.chat.delivery.room_messages import Tools
+from tgbot.chat.delivery.room_messages import BotParts
 from tgbot.chat.inbound.in_groups import InGroups
 from tgbot.chat.inbound.in_private import InPrivate
 from tgbot.chat.inbound.request import ChatCommand, Request
@@ -20,18 +20,18 @@ from tgbot.rooms.rules.presence import Arrive
 from tgbot.storage import Unavailable
 
 
-class Commands:
-    def __init__(self, tools: Tools) -> None:
-        self._service, self._deliveries, self._links = tools.service, tools.deliveries, tools.links
-        self._replies = PersonLimits(tools.clock)
+class ChatCommands:
+    def __init__(self, parts: BotParts) -> None:
+        self._service, self._deliveries, self._links = parts.service, parts.deliveries, parts.links
+        self._replies = PersonLimits(parts.clock)
         anywhere: dict[str, ChatCommand] = {
             "help": self._help,
             "rules": self._rules,
             "language": self._language,
-            "privacy": lambda request, w: replies.privacy(w, tools.links),
+            "privacy": lambda request, w: replies.privacy(w, parts.links),
         }
-        self.in_groups = anywhere | InGroups(tools, self.allowed).commands | {"start": self._help}
-        self.in_private = anywhere | InPrivate(tools).commands | {"start": self._start}
+        self.in_groups = anywhere | InGroups(parts, self.allowed).commands | {"start": self._help}
+        self.in_private = anywhere | InPrivate(parts).commands | {"start": self._start}
 
     def allowed(self, request: Request) -> bool:
         """Spend some of a person's allowance for making the bot speak, if any is left."""

@@ -25,10 +25,10 @@ from telegram.ext import (
 )
 
 from tgbot import players
-from tgbot.chat.delivery.room_messages import Tools
+from tgbot.chat.delivery.room_messages import BotParts
 from tgbot.chat.delivery.sender import Sender
 from tgbot.chat.inbound.chat_changes import ChatChanges
-from tgbot.chat.inbound.commands import Commands
+from tgbot.chat.inbound.commands import ChatCommands
 from tgbot.chat.inbound.request import Request
 from tgbot.chat.inbound.taps import Taps
 from tgbot.chat.render.buttons import Data
@@ -53,12 +53,12 @@ _DECIDED_BY_ADMINS = ("cancel", "force", "host", "ask_to_host", "change_host")
 
 
 class Handlers:
-    def __init__(self, tools: Tools, sender: Sender) -> None:
-        self._bot, self._links, self._sender = tools.bot, tools.links, sender
-        self._groups, self._deliveries = tools.service.groups, tools.deliveries
-        self._changes = ChatChanges(tools.deliveries)
-        self._commands = Commands(tools)
-        self._taps = Taps(tools.service, tools.deliveries)
+    def __init__(self, parts: BotParts, sender: Sender) -> None:
+        self._bot, self._links, self._sender = parts.bot, parts.links, sender
+        self._groups, self._deliveries = parts.service.groups, parts.deliveries
+        self._changes = ChatChanges(parts.deliveries)
+        self._commands = ChatCommands(parts)
+        self._taps = Taps(parts.service, parts.deliveries)
         self._seen = FIFOCache[int, bool](REMEMBERED_UPDATES)
         self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from tgbot.chat.delivery.rate_limits import PersonLimits
-from tgbot.chat.delivery.room_messages import Tools
+from tgbot.chat.delivery.room_messages import BotParts
 from tgbot.chat.inbound.request import ChatCommand, Request
 from tgbot.chat.render import standings
 from tgbot.chat.render.buttons import Data, app_row
@@ -26,9 +26,9 @@ from tgbot.rooms.rules.presence import ComeBack, Leave
 
 
 class InGroups:
-    def __init__(self, tools: Tools, allowed: Callable[[Request], bool]) -> None:
-        self._service, self._deliveries, self._links = tools.service, tools.deliveries, tools.links
-        self._allowed, self._lobbies = allowed, PersonLimits(tools.clock)
+    def __init__(self, parts: BotParts, allowed: Callable[[Request], bool]) -> None:
+        self._service, self._deliveries, self._links = parts.service, parts.deliveries, parts.links
+        self._allowed, self._lobbies = allowed, PersonLimits(parts.clock)
         self.commands: dict[str, ChatCommand] = {
             "newgame": self._open_lobby,
             "join": self._join,

@@ -6,7 +6,7 @@ from io import BytesIO
 
 import segno
 
-from tgbot.chat.delivery.room_messages import Tools
+from tgbot.chat.delivery.room_messages import BotParts
 from tgbot.chat.inbound.request import ChatCommand, Request
 from tgbot.chat.render import replies, standings
 from tgbot.chat.render.buttons import app_row
@@ -19,8 +19,8 @@ from tgbot.rooms.rules.polls import VoteToCancel
 
 
 class InPrivate:
-    def __init__(self, tools: Tools) -> None:
-        self._service, self._deliveries, self._links = tools.service, tools.deliveries, tools.links
+    def __init__(self, parts: BotParts) -> None:
+        self._service, self._deliveries, self._links = parts.service, parts.deliveries, parts.links
         self.commands: dict[str, ChatCommand] = {
             "newgame": self._open_table,
             "practice": self._practice,

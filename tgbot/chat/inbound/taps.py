@@ -26,13 +26,13 @@ from tgbot.rooms.rules.moves import Answer, Draft, Suggest
 from tgbot.rooms.rules.presence import Arrive
 from tgbot.storage import Unavailable
 
-Tap = Callable[[Snapshot, Request, Data, Words], Popup | Outgoing]
+TapHandler = Callable[[Snapshot, Request, Data, Words], Popup | Outgoing]
 
 
 class Taps:
     def __init__(self, service: Service, deliveries: Deliveries) -> None:
         self._service, self._deliveries = service, deliveries
-        self._verbs: dict[str, Tap] = {
+        self._verbs: dict[str, TapHandler] = {
             "do": self._act,
             "page": self._turn_page,
             "set": self._set,

@@ -10,64 +10,64 @@ UserId = Annotated[StrictInt, Field(gt=0, lt=2**63)]
 Count = Annotated[StrictInt, Field(ge=0, lt=2**63)]
 
 
-class User(BaseModel):
+class RawUser(BaseModel):
     id: UserId
     first_name: StrictStr
     last_name: StrictStr | None = None
     language_code: StrictStr | None = None
 
 
-class Chat(BaseModel):
+class RawChat(BaseModel):
     id: GroupId | UserId
     type: StrictStr
 
 
-class Entity(BaseModel):
+class RawEntity(BaseModel):
     type: StrictStr
     offset: Count
     length: Count
 
 
-class Message(BaseModel):
+class RawMessage(BaseModel):
     message_id: Count
     date: Count
-    chat: Chat
-    sender: User | None = Field(None, alias="from")
-    sender_chat: Chat | None = None
+    chat: RawChat
+    sender: RawUser | None = Field(None, alias="from")
+    sender_chat: RawChat | None = None
     text: StrictStr | None = None
-    entities: list[Entity] | None = None
+    entities: list[RawEntity] | None = None
     message_thread_id: Count | None = None
     is_topic_message: StrictBool | None = None
     migrate_from_chat_id: GroupId | None = None
     migrate_to_chat_id: GroupId | None = None
-    left_chat_member: User | None = None
+    left_chat_member: RawUser | None = None
 
 
-class Tap(BaseModel):
+class RawTap(BaseModel):
     id: StrictStr
-    sender: User = Field(alias="from")
-    message: Message | None = None
+    sender: RawUser = Field(alias="from")
+    message: RawMessage | None = None
     data: StrictStr | None = None
 
 
-class Member(BaseModel):
+class RawMember(BaseModel):
     status: StrictStr
-    user: User
+    user: RawUser
     is_member: StrictBool | None = None
     can_send_messages: StrictBool | None = None
 
 
-class MemberChange(BaseModel):
+class RawMemberChange(BaseModel):
     date: Count
-    chat: Chat
-    sender: User = Field(alias="from")
-    old_chat_member: Member
-    new_chat_member: Member
+    chat: RawChat
+    sender: RawUser = Field(alias="from")
+    old_chat_member: RawMember
+    new_chat_member: RawMember
 
 
 class UpdateTypes(BaseModel):
     update_id: Count
-    message: Message | None = None
-    callback_query: Tap | None = None
-    my_chat_member: MemberChange | None = None
-    chat_member: MemberChange | None = None
+    message: RawMessage | None = None
+    callback_query: RawTap | None = None
+    my_chat_member: RawMemberChange | None = None
+    chat_member: RawMemberChange | None = None

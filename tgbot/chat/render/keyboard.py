@@ -6,7 +6,7 @@ from tgbot.chat.render.buttons import Data, Row, app_row, in_rows
 from tgbot.game import Board, variants
 from tgbot.presenter import Words, offers
 from tgbot.presenter.links import DEBRIEF, Links
-from tgbot.presenter.prompts import question
+from tgbot.presenter.prompts import prompt_text
 from tgbot.presenter.settings import changeable, setting_line, value_label
 from tgbot.rooms import Table
 from tgbot.rooms.settings import SETTINGS
@@ -51,7 +51,7 @@ def _prompt_rows(w: Words, table: Table, board: Board) -> list[Row]:
     if board.waiting is None:
         return []
     names = chat_names(table)
-    asked = question(w, board, board.waiting)
+    asked = prompt_text(w, board, board.waiting)
     picks = [Data("pick", table.id, asked.id, str(seat)).button(names[seat]) for seat in asked.seats]
     answers = [Data("answer", table.id, asked.id, str(value)).button(label) for value, label in asked.options]
     rows = in_rows(picks + answers, 2)

@@ -17,7 +17,7 @@ from tgbot import ai
 from tgbot.game import sides_after
 from tgbot.presenter import offers
 from tgbot.presenter.links import DEBRIEF, STANDINGS
-from tgbot.presenter.news import tell
+from tgbot.presenter.news import describe
 from tgbot.presenter.settings import changeable
 from tgbot.rooms import Snapshot, settings
 
@@ -57,7 +57,7 @@ def routes(access: Access) -> Blueprint:
         }
         known |= {
             "offers": list(offers.menu_offers(w, table, may)),
-            "told": lambda event: tell(w, table, numbers[id(event)]),
+            "told": lambda event: describe(w, table, numbers[id(event)]),
         }
         return page(caller, name, **known | context)
 

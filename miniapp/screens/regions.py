@@ -24,7 +24,7 @@ from tgbot.game import (
 )
 from tgbot.presenter import Words, offers
 from tgbot.presenter.links import Links
-from tgbot.presenter.news import goes_with_the_team, tell
+from tgbot.presenter.news import describe, goes_with_the_team
 from tgbot.presenter.offers import Offer
 from tgbot.presenter.prompts import status_line
 from tgbot.presenter.rules import rejection_line, rules_lines
@@ -109,16 +109,17 @@ def news(to: Audience, table: Table) -> News:
             case other if not goes_with_the_team(other):
                 since.append(number)
     told = {
-        key: Headline(number, event, tuple(tell(w, table, number))) for key, (number, event) in latest.items()
+        key: Headline(number, event, tuple(describe(w, table, number)))
+        for key, (number, event) in latest.items()
     }
     briefed = table.board is not None and not latest
     obvious = rejection_line(w, table.setup.rules.rejections)
     return News(
         len(table.seats),
         told.get("result"),
-        tuple(tuple(tell(w, table, number)) for number in since[-_LATEST:]),
+        tuple(tuple(describe(w, table, number)) for number in since[-_LATEST:]),
         told.get("ending"),
-        next((tell(w, table, n)[0] for n, e in enumerate(table.log) if isinstance(e, log.Closed)), "")
+        next((describe(w, table, n)[0] for n, e in enumerate(table.log) if isinstance(e, log.Closed)), "")
         if table.closed
         else "",
         table.roles_in_play if briefed else (),
@@ -211,7 +212,9 @@ def voice(to: Audience, table: Table) -> Voice:
     if table.setup.guide != "voice" or (table.shared_screen and not to.shared):
         return Voice()
     board = table.board
-    lines = [(str(number), tuple(tell(to.w, table, number))) for number in range(len(table.log))[-_SPOKEN:]]
+    lines = [
+        (str(number), tuple(describe(to.w, table, number))) for number in range(len(table.log))[-_SPOKEN:]
+    ]
     if board and board.waiting:
         lines.append((board.waiting.id, (status_line(to.w, board, table.names),)))
     opening = board is not None and not any(isinstance(event, Proposed) for event in board.events)

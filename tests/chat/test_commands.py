@@ -273,6 +273,13 @@ def test_a_practice_games_size_as_people_type_it(hall, typed, seats):
     assert sum(len(room.table.seats) for room in hall.rooms.open_for(user_of(ada).id)) == seats
 
 
+def test_cancel_in_private_ends_the_practice_game_and_not_a_newer_table(hall):
+    ada = hall.telegram.person("Ada")
+    for command in ("/practice", "/newgame", "/cancel"):
+        privately(hall, ada, command)
+    assert [room.table.kind for room in hall.rooms.open_for(user_of(ada).id)] == ["table"]
+
+
 def test_a_practice_game_does_not_hold_up_being_forgotten(hall):
     zed = hall.telegram.person("Zedekiah")
     for command in ("/practice", "/forgetme"):

@@ -162,6 +162,17 @@ def test_the_group_is_told_of_a_timer_that_is_turned_on_in_mid_game(party):
     assert party.everyone("approve").board.text.count("Time for a move: 5 minutes") == 1
 
 
+def test_a_timer_that_is_turned_off_is_shown_for_as_long_as_it_runs(hall, party):
+    party.start(FIVE, players=5, timer="300").propose().configure(timer="off").answer(0, "approve")
+    hall.wait()
+    assert "Time for a move: 5 minutes" in party.board.text
+
+
+def test_a_command_that_the_board_may_not_show_is_answered(party):
+    party.start(FIVE, players=5).propose().everyone("approve")
+    assert party.say(4, "/leave").group.last.text == "Got it."
+
+
 def test_what_the_computer_played_is_not_in_anyones_statistics(hall, party):
     party.start(FIVE, players=5, timer="60").say(2, "/leave")
     for team in ((0, 1), (0, 1, 2), (0, 1)):

@@ -37,6 +37,24 @@ def test_only_the_newest_message_keeps_its_buttons(hall):
     assert [message for message in party.group.bot_messages if message.buttons] == [party.group.last]
 
 
+def test_an_old_board_loses_its_buttons_after_an_outage(hall):
+    party = hall.party().start()
+    hall.telegram.fail(Fault.BAD_GATEWAY, "editMessageText", times=2)
+    party.propose()
+    hall.wait(MINUTE)
+    assert [message for message in party.group.bot_messages if message.buttons] == [party.group.last]
+
+
+def test_the_group_is_told_of_a_game_whose_stored_copy_is_damaged(hall):
+    party = hall.party().start().quest()
+    party.in_app.propose()
+    hall.wait(1)
+    (hall.folder / "rooms" / f"{party.id}.json").write_text("{")
+    hall.restart()
+    hall.wait(MINUTE)
+    assert ("saved copy was damaged" in party.group.last.text, hall.scheduler.unsettled) == (True, 0)
+
+
 def test_progress_is_edited_at_most_every_ten_seconds(hall):
     party = hall.party(10).start().propose()
     before = len(hall.telegram.calls("editMessageText"))

@@ -10,7 +10,7 @@ from tests.support.hall import Hall, user_of
 from tgbot.devtools.sandbox import Fault
 from tgbot.game import Chose
 from tgbot.presenter import words
-from tgbot.presenter.news import tell
+from tgbot.presenter.news import describe
 from tgbot.rooms import log
 from tgbot.rooms.rules.clock import DAY, HOUR
 from tgbot.rooms.settings import SETTINGS
@@ -168,7 +168,7 @@ class Crowd:
         for number, entry in enumerate(table.log):
             result = isinstance(entry, log.Played) and not isinstance(table.board.events[entry.event], Chose)
             if result or isinstance(entry, log.Closed) or entry == log.Happened("started"):
-                headline = tell(words("en"), table, number, ["|"] * len(table.seats))[0]
+                headline = describe(words("en"), table, number, ["|"] * len(table.seats))[0]
                 start = max(headline.split("|"), key=len)
                 at = sent.index(start, at) + 1
 

@@ -70,6 +70,26 @@ def test_it_stands_still_while_the_chat_is_failing_even_if_only_the_warning_show
     assert seconds_until(club, lambda: timed.absent) == (50 if noticed else 20)
 
 
+def test_an_outage_that_begins_after_the_warning_times_nobody_out(club, timed):
+    timed.propose().vote(without=[2])
+    club.wait(45)
+    club.chat_is_up = False
+    club.wait(HOUR)
+    club.rooms.tell(timed.id, ChatFailing())
+    show(club, timed)
+    assert (seconds_until(club, lambda: timed.absent), len(timed.entries(log.Reminded))) == (20, 2)
+
+
+@pytest.mark.parametrize("actions", [["pause", "resume"], ["more_time"]])
+def test_the_warning_is_repeated_after_a_pause_or_an_added_minute(club, timed, actions):
+    timed.propose().vote(without=[2])
+    club.wait(55)
+    for action in actions:
+        timed.act(0, action)
+    seconds_until(club, lambda: len(timed.entries(log.Reminded)) == 2)
+    assert seconds_until(club, lambda: timed.absent) == 20
+
+
 def test_computers_play_on_while_the_chat_is_failing(club, game):
     club.chat_is_up = False
     game.act(1, "leave").propose().vote(without=[1])

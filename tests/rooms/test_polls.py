@@ -2,10 +2,10 @@
 
 import pytest
 
-from tests.support.club import PEOPLE
+from tests.support.club import FIVE, PEOPLE
 from tgbot.game import Forbidden, Stale
 from tgbot.rooms import log
-from tgbot.rooms.rules.clock import DAY, MINUTE
+from tgbot.rooms.rules.clock import DAY, MINUTE, ChatShowed
 from tgbot.rooms.rules.presence import Arrive
 
 VISITOR, OTHER_VISITOR = PEOPLE[8], PEOPLE[9]
@@ -90,6 +90,39 @@ def test_a_request_to_host_lapses_when_its_maker_withdraws_or_goes(club, action)
     assert (room.table.host, lapsed(room)) == (0, ["host"])
 
 
+def test_asking_and_withdrawing_by_turns_calls_on_the_host_once(club):
+    room = club.lobby()
+    for _ in range(9):
+        room.act(1, "ask_to_host").act(1, "keep_host")
+    assert len(room.entries(log.HostNews)) == 1
+
+
+def test_no_poll_runs_out_before_the_chat_has_shown_it(club):
+    room, club.chat_is_up = club.lobby(), False
+    room.act(1, "ask_to_host")
+    club.wait(30 * MINUTE)
+    club.rooms.tell(room.id, ChatShowed("", 1))
+    club.wait(89)
+    assert room.table.host == 0
+    club.wait(1)
+    assert room.table.host == 1
+
+
+def test_a_vote_to_move_on_does_not_carry_during_a_break_or_just_after_it(club, game):
+    club.wait(3 * MINUTE)
+    game.act(1, "force", game.waiting.id).act(2, "pause")
+    club.wait(2 * DAY)
+    game.act(2, "resume")
+    club.wait(DAY - 1)
+    assert game.absent == {}
+
+
+def test_someone_who_has_come_back_in_a_secret_step_can_open_a_poll_but_not_carry_it_alone(club):
+    game = club.game(roles=FIVE, timer=60).propose(0, 1).vote(without=[3, 4])
+    club.wait(MINUTE)
+    assert game.do(3, Arrive()).act(3, "cancel").table.polls["cancel"] == (1, 3)
+
+
 def test_the_host_cannot_ask_to_be_host(club):
     with pytest.raises(Stale, match="already"):
         club.lobby().act(0, "ask_to_host")
@@ -127,10 +160,9 @@ def test_an_away_players_vote_is_not_signed_by_their_return(club, timed):
     before = timed.act(0, "cancel").table
     after = timed.act(3, "cancel").table
     assert (after.polls["cancel"].votes, after.seats, after.log) == (2, before.seats, before.log)
-    assert timed.propose().absent == {}
 
 
-def test_an_away_player_must_be_seen_back_before_opening_a_poll(club, timed):
+def test_an_away_player_is_brought_back_before_opening_a_poll(club, timed):
     timed.propose().vote("reject", without=[3])
     club.wait(MINUTE)
     with pytest.raises(Stale, match="away"):

@@ -109,8 +109,8 @@ def test_nobody_can_grow_the_log_without_end(game):
     for _ in range(MAX_REQUESTS):
         game.act(2, "leave").act(2, "come_back")
     with pytest.raises(TooMany):
-        game.act(2, "leave").act(2, "come_back")
-    assert game.propose().act(2, "come_back").absent == {}
+        game.act(2, "leave")
+    assert game.propose().act(2, "leave").absent == {2: "vacant"}
 
 
 def test_names_follow_their_owners_until_the_deal_and_are_then_fixed(club):
@@ -132,6 +132,18 @@ def test_what_the_table_sees_of_presence_is_frozen_during_a_secret_step(club, ti
     with pytest.raises(Stale, match="secret step"):
         game.act(VISITOR, "take_seat", 4)
     assert (game.cards() if step == "card" else game.move(3, 1)).absent == {4: "vacant"}
+
+
+def test_when_the_last_person_goes_in_a_secret_step_their_seat_can_be_taken(club):
+    game = club.lobby(1).act(0, "fill").act(0, "set", "seating=arranged")
+    club.deal.next(FIVE, 0)
+    game.act(0, "start").propose(0, 1).move(0, "approve")
+    while game.waiting.kind != "card":
+        club.wait(1)
+        if game.view(0).prompt and game.waiting.kind != "card":
+            game.move(0, *game.waiting.options[: game.waiting.pick])
+    assert game.act(0, "leave").absent == {0: "vacant"}
+    assert game.act(VISITOR, "take_seat", 0).table.paused is None
 
 
 def test_a_late_card_looks_the_same_whoever_holds_it(club):
@@ -162,7 +174,7 @@ def test_a_vote_can_be_taken_back_until_the_last_is_in_and_a_card_cannot(game):
 def test_someone_who_returns_can_replace_the_computers_vote_with_their_own(club, timed):
     game = with_away(club, timed, 2).cards().propose()
     club.wait(5)
-    game.act(2, "take_back", game.waiting.id).vote("reject")
+    game.act(2, "leave").act(2, "come_back").move(2, "reject").vote("reject")
     assert (game.table.board.events[-1].approvals, game.table.played[-1][1].by_computer) == ((), ())
 
 

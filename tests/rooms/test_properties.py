@@ -79,7 +79,7 @@ def test_nothing_is_played_for_someone_who_could_not_know_and_no_game_plays_itse
                 after.phase.pending if after.open and after.phase.step == playing.step else ()
             )
         elif skipped[0].why == "timed_out":
-            assert (playing.clock.warned, playing.clock.unseen, playing.paused) == (True, None, None)
+            assert (playing.clock.warning, playing.clock.unseen, playing.paused) == ("checked", None, None)
         else:
             assert playing.clock.reminded
 
@@ -87,7 +87,8 @@ def test_nothing_is_played_for_someone_who_could_not_know_and_no_game_plays_itse
 @games
 def test_presence_never_changes_for_the_table_within_a_secret_step(seed, kind):
     for before, _, after in changes(seed, kind):
-        if after.open and before.phase.secret and after.phase.step == before.phase.step:
+        same_step = after.open and before.phase.secret and after.phase.step == before.phase.step
+        if same_step and "nobody_here" not in (before.phase.paused, after.phase.paused):
             assert Snapshot(after).table.seats == Snapshot(before).table.seats
 
 
@@ -99,8 +100,5 @@ def test_whatever_a_screen_offers_its_viewer_is_allowed(seed):
         table, may = snapshot.table, offers.rights_of(snapshot.table, snapshot.viewer(person.id))
         offered = [*offers.step_offers(w, table, may), *offers.menu_offers(w, table, may)]
         for offer in (*offered, *(offer for alert in offers.alerts(w, table, may) for offer in alert.offers)):
-            # The table can't be told that a seat's owner has come back by an anonymous vote.
-            if offer.action == "take_seat" and room.seats[int(offer.value)].here:
-                continue
             with suppress(TooMany):
                 handle(room, command_for(offer.action, offer.value), Context(0.0, rng, deal, person))

@@ -61,7 +61,7 @@ class Club:
 
     def _show_in_chat(self, room):
         """No bot runs here. This stands in for a chat that shows everything at once, while it is `up`."""
-        if self.chat_is_up and room.in_chat and (room.unseen or not room.open):
+        if self.chat_is_up and room.in_chat and (room.waits_for_chat or not room.open):
             self.rooms.tell(
                 room.id, ChatShowed(room.prompt, len(room.table.log)) if room.open else ChatDone()
             )

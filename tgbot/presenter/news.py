@@ -54,6 +54,7 @@ _ENTRIES = {
         "{first} asks to be host. That happens if more than half agree, "
         "or if {second} does nothing for 90 seconds."
     ),
+    ("seat_taken", ""): N_("{first} takes the seat of {second}."),
     ("host", "host_changed"): N_("{first} is the host now."),
     ("poll_lapsed", "move_on"): N_("The vote to move on has ended without a result."),
     ("poll_lapsed", "host"): N_("The vote on a new host has ended, and the host stays."),
@@ -78,7 +79,7 @@ _ENTRIES = {
 }
 
 
-def tell(
+def describe(
     w: Words, table: Table, number: int, names: Sequence[str] = (), entry: log.Entry | None = None
 ) -> list[str]:
     """An entry's headline, then any details. A door may give its own `names`, and a part of the `entry`."""
@@ -113,13 +114,7 @@ def tell(
                 w.t("Time is running out: {time} left. Any player can add a minute, or pause.", time=left)
             ]
         case log.SeatTaken(_, people):
-            return [
-                w.t(
-                    "{first} takes the seat of {second}.",
-                    first=person_name(w, people[0]),
-                    second=person_name(w, people[1]),
-                )
-            ]
+            return said("", people=people)
         case log.TimerChanged(seconds):
             return [setting_line(w, "timer", str(seconds or "off"))]
         case log.Pitched(seat, line):

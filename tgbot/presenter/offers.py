@@ -44,7 +44,7 @@ class Rights(NamedTuple):
     rematch: bool = False
 
 
-def everyones(table: Table) -> Rights:
+def rights_in_chat(table: Table) -> Rights:
     """For a chat, whose buttons are the same for all. A tap there shows that one is in the group."""
     seats = tuple(range(len(table.seats))) if table.kind == "group" else ()
     return Rights(True, True, True, True, seats, True, True, True, _POLLS, _POLLS, True)
@@ -62,13 +62,13 @@ def rights_of(table: Table, viewer: Viewer) -> Rights:
             come_back=may_return,
             rematch=may_return,
         )
-    # Someone whom the table still sees as away can vote in a poll, but not open one.
-    here = table.seats[viewer.seat].state == "here"
+    # Someone who is away can vote in a poll, but not open one.
+    here = not viewer.absent
     voting = [kind for kind in _POLLS if here or (kind in table.polls and table.polls[kind].votes)]
     return Rights(
         player=True,
         host=viewer.seat == table.host,
-        ask_to_host=here and viewer.seat != table.host,
+        ask_to_host=viewer.seat != table.host,
         come_back=viewer.absent,
         take_back=not viewer.asked,
         add_minute=not viewer.added_minute,
@@ -110,7 +110,7 @@ def step_offers(w: Words, table: Table, may: Rights) -> Iterator[Offer]:
     waiting = table.waiting
     if waiting and may.take_back and waiting.secrecy == "named" and waiting.needed > 1:
         yield Offer("take_back", w.t("Take my vote back"), waiting.id)
-    if table.timed and not table.paused:
+    if table.timer and not table.paused:
         if may.add_minute:
             yield Offer("more_time", w.t("Add a minute"))
         if may.player:
@@ -153,7 +153,7 @@ def alerts(w: Words, table: Table, may: Rights) -> Iterator[Alert]:
 
 
 def _absence(w: Words, table: Table, may: Rights, absent: list[int]) -> Iterator[Alert]:
-    public = table.waiting is not None and table.waiting.secrecy == "named"
+    public = table.paused == "nobody_here" or (table.waiting is not None and table.waiting.secrecy == "named")
     offers = [
         Offer("take_seat", w.t("Take seat: {name}", name=table.seats[index].name), str(index))
         for index in absent

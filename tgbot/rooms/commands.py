@@ -6,13 +6,13 @@ from random import Random
 from typing import ClassVar
 
 from tgbot.game import Forbidden, Rules, Stale, State
-from tgbot.players import NOBODY, Person, PlayerId
+from tgbot.players import NOBODY, Person
 from tgbot.rooms.model import Lobby, Playing, Room
 from tgbot.rooms.refusals import TooMany
 
 Deal = Callable[[Rules, int, Random], State]
 
-# How often one person may open a poll, pause or take a seat in one step. This bounds the log.
+# How often one person may open a poll, pause or give up their seat in one step. This bounds the log.
 MAX_REQUESTS = 5
 
 
@@ -30,7 +30,7 @@ class Context:
 
 
 class Command:
-    # The table sees only a count of anonymous commands, so they must not show who sent them.
+    # The table sees only a count of anonymous commands, so these don't bring an away sender back.
     anonymous: ClassVar[bool] = False
 
     def apply(self, room: Room, ctx: Context) -> Room:
@@ -43,11 +43,6 @@ def require_seat(room: Room, ctx: Context) -> int:
     if seat is None:
         raise Forbidden("You don't have a seat in this game.")
     return seat
-
-
-def require_player(room: Room, ctx: Context) -> PlayerId:
-    require_seat(room, ctx)
-    return PlayerId(str(ctx.by.id))
 
 
 def require_host(room: Room, ctx: Context) -> None:
@@ -82,7 +77,7 @@ def require_may_join(room: Room, ctx: Context) -> None:
         raise Forbidden("The host removed you from this table.")
 
 
-def count_request(room: Room, player: PlayerId) -> Room:
-    if room.requests.count(player) >= MAX_REQUESTS:
+def count_request(room: Room, ctx: Context) -> Room:
+    if room.requests.count(ctx.by.id) >= MAX_REQUESTS:
         raise TooMany("You have done that too often. Try again once the game has moved on.")
-    return replace(room, requests=(*room.requests, player))
+    return replace(room, requests=(*room.requests, ctx.by.id))

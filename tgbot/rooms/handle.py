@@ -5,7 +5,7 @@ from dataclasses import replace
 from tgbot.game import Stale
 from tgbot.rooms.commands import Command, Context
 from tgbot.rooms.model import Room
-from tgbot.rooms.refusals import TooLate
+from tgbot.rooms.refusals import too_late
 from tgbot.rooms.rules import clock, hosting, polls, presence
 from tgbot.rooms.rules.moves import Answer
 
@@ -13,14 +13,12 @@ from tgbot.rooms.rules.moves import Answer
 def handle(room: Room, command: Command, ctx: Context) -> Room:
     """The room after a command, or the same object if nothing changed. A `Refusal` changes nothing."""
     seat = room.seat_of(ctx.by.id) if room.open else None
-    new = room if seat is None else presence.arrive(room, seat, ctx, quietly=command.anonymous)
+    new = room if seat is None else presence.arrive(room, seat, ctx, command.anonymous)
     try:
         new = command.apply(new, ctx)
     except Stale:
         if isinstance(command, Answer) and seat is not None and not room.seats[seat].here:
-            raise TooLate(
-                "That came too late: the computer was playing for you. The seat is yours again."
-            ) from None
+            raise too_late() from None
         raise
     for follow_up in (hosting.keep_a_host, polls.drop_abandoned, clock.keep_time):
         new = follow_up(new, ctx.now)

@@ -77,12 +77,13 @@ class Clock:
     limit: int | None
     used: float = 0.0
     since: float | None = None
-    # The clock stands still until the chat has shown this step and so many entries of the log.
+    # The clock stands still until the chat has shown this step, and the log up to this length.
     unseen: int | None = None
     # The clock stands still until this time, because the server was down.
     held_until: float = 0.0
     reminded: bool = False
-    warned: bool = False
+    # As the time runs out, everyone is warned. When it is up, the chat is checked once more.
+    warning: Literal["due", "given", "checked"] = "due"
     extended_by: tuple[int, ...] = ()
 
 
@@ -90,7 +91,8 @@ class Clock:
 class Poll:
     kind: PollKind
     needed: int
-    opened_at: float
+    # The poll's time runs from here. It is None until the chat has shown the poll.
+    opened_at: float | None
     votes: tuple[PlayerId, ...] = ()
     # In a poll for a new host: who asks, and whether the host has done anything since.
     candidate: PlayerId | None = None
@@ -107,7 +109,8 @@ class Playing:
     game: State
     clock: Clock
     paused: PauseReason | None = None
-    # The rest is private and lasts for one step. These seats' people were answered for by the computer.
+    # The fields below are private, and are cleared with each step.
+    # The seats for whose owners the computer has answered.
     by_computer: tuple[int, ...] = ()
     # By seat: a half-picked team, and whom the seat would shoot.
     drafts: tuple[tuple[int, tuple[Option, ...]], ...] = ()
@@ -163,7 +166,7 @@ class Room:
     log: tuple[Entry, ...] = ()
     polls: tuple[Poll, ...] = ()
     # Who has made a request that adds to the log during this step, once for each request.
-    requests: tuple[PlayerId, ...] = ()
+    requests: tuple[PlayerId | None, ...] = ()
     # The host removed these people, so they stay out of this lobby and its rematches.
     removed: tuple[PlayerId, ...] = ()
     # The shared screen's secret.

@@ -17,5 +17,9 @@ class TooLate(Stale):
     """The computer has answered in the caller's place."""
 
 
+def too_late() -> TooLate:
+    return TooLate("That came too late: the computer was playing for you. The seat is yours again.")
+
+
 class TooMany(Refusal):
     """A stated limit has been reached."""

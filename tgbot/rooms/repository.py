@@ -79,7 +79,9 @@ class Repository:
         """An empty, closed room says what happened, and keeps the id from going to another game."""
         mark = self.unsettled.get(room_id) or Unsettled()
         room = Room(room_id, "group", mark.group, mark.slot, mark.language, None, Setup(), (), self._now())
-        return replace(room, phase=Cancelled("lost"), log=(Closed("lost"),), in_chat=mark.in_chat)
+        return replace(
+            room, phase=Cancelled("lost"), log=(Closed("lost"),), in_chat=mark.in_chat, restored="lost"
+        )
 
 
 def found(room: Room | None) -> Room:

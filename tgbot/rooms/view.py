@@ -51,8 +51,8 @@ class Table:
     # The open polls, and the one to move on as soon as it may be opened.
     polls: dict[PollKind, PollCount]
     votes_to_cancel: int
-    # Whether this step has a timer, and when it runs out by `Rooms.now`. That is None while it stands still.
-    timed: bool
+    # This step's timer, and when it runs out by `Rooms.now`. That is None while the clock stands still.
+    timer: int | None
     times_out_at: float | None
     paused: PauseReason | None
     closed: CloseReason | None
@@ -144,13 +144,20 @@ class Snapshot:
         # The open prompt's id and when it opened, and whether the room waits to hear from its chat.
         self.prompt = self._playing.step.id if self._playing else ""
         self.opened_at = self._playing.clock.opened_at if self._playing else 0.0
-        self.unseen = room.muted or bool(self._playing and self._playing.clock.unseen is not None)
+        unseen = self._playing is not None and self._playing.clock.unseen is not None
+        self.waits_for_chat = unseen or room.muted or any(poll.opened_at is None for poll in room.polls)
+        self._viewers: dict[PlayerId | None, Viewer] = {}
 
     @cached_property
     def table(self) -> Table:
         return table_of(self._room)
 
     def viewer(self, player: PlayerId | None) -> Viewer:
+        if player not in self._viewers:
+            self._viewers[player] = self._viewer(player)
+        return self._viewers[player]
+
+    def _viewer(self, player: PlayerId | None) -> Viewer:
         room, playing, seat = self._room, self._playing, self._room.seat_of(player)
         own = room.seat_once_of(player) if seat is None else seat
         if own is None:
@@ -215,7 +222,7 @@ def table_of(room: Room) -> Table:
         log=room.log,
         polls=counts,
         votes_to_cancel=counts["cancel"].needed if "cancel" in counts else polls.needed(room, "cancel"),
-        timed=bool(playing and playing.clock.limit),
+        timer=playing.clock.timer if playing else None,
         times_out_at=clock.time_at(playing.clock, playing.clock.limit) if playing else None,
         paused=playing.paused if playing else None,
         closed=phase.reason if isinstance(phase, Cancelled) else None,

@@ -49,7 +49,7 @@ class Timekeeper(threading.Thread):
         # A new deployment stays empty, so that it takes a restore without --replace.
         if not self._cut_off() and self._uptime.beat(needed=self._scheduler.unsettled > 0):
             self._resumed_term = 0
-        # The sender forgets its rooms in any break, even one that this thread spent waiting on storage.
+        # The sender forgets its rooms whenever the lead is lost, even if this thread didn't see that happen.
         if (term := self._store.term) != self._resumed_term:
             self._scheduler.resume()
             self._resumed_term = term

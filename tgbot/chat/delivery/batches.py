@@ -11,20 +11,20 @@ NEWS_LENGTH = 1800
 
 
 def text(room: Snapshot, start: int, end: int) -> str:
-    current = [number for number in range(start, end) if not _overtaken(room.table, number)]
+    current = [number for number in range(start, end) if not _out_of_date(room.table, number)]
     return "\n\n".join(board.news(room, number) for number in current or range(start, end))
 
 
 def parts(table: Table, number: int) -> int:
     """How many messages an entry needs to notify everyone whom it calls on."""
-    return 1 if _overtaken(table, number) else len(board.parts(table.log[number]))
+    return 1 if _out_of_date(table, number) else len(board.parts(table.log[number]))
 
 
 def end_of_message(room: Snapshot, start: int) -> int:
     """Merge what has piled up, as far as a message holds. Mentions end one, so that they notify."""
     table, used = room.table, 0
     for number in range(start, len(table.log)):
-        if _overtaken(table, number):
+        if _out_of_date(table, number):
             continue
         used += length(board.news(room, number))
         if number > start and (used > NEWS_LENGTH or parts(table, number) > 1):
@@ -60,7 +60,7 @@ def _small(table: Table, entry: Entry) -> bool:
     return False
 
 
-def _overtaken(table: Table, number: int) -> bool:
+def _out_of_date(table: Table, number: int) -> bool:
     """A call on someone that the room has moved past is better left out."""
     entry = table.log[number]
     if isinstance(entry, Called):

@@ -74,7 +74,7 @@ class Deliveries:
         if delivery and delivery.blocked:
             self._service.rooms.tell(room_id, ChatFailing(muted=True))
 
-    def bury(self, room_id: str) -> None:
+    def ask_for_repost(self, room_id: str) -> None:
         self.change(room_id, lambda delivery: replace(delivery, buried=True))
 
     def to_chat(self, chat: int) -> dict[str, Delivery]:

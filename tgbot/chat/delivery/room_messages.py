@@ -1,4 +1,4 @@
-"""One room's messages, worked out from its log and its delivery. Nothing queues, so nothing is lost."""
+"""One room's messages, worked out from its log and its delivery. None is held in memory, so none is lost."""
 
 import asyncio
 import logging
@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from telegram import Bot
-from telegram.error import ChatMigrated, RetryAfter, TelegramError
+from telegram.error import TelegramError
 
 from tgbot.chat.delivery import batches
 from tgbot.chat.delivery.deliveries import Deliveries, Delivery, Sent
@@ -75,6 +75,10 @@ class RoomMessages:
         room, delivery = self.room, self._parts.deliveries.peek(self.room.id)
         if self._unsaved:
             return [Job(0, 0, self._save)]
+        if delivery and delivery.restored != room.restored and room.table.closed == "lost":
+            # The room's log has gone with it, so its chat starts again from the first entry.
+            fresh = Delivery(delivery.chat, delivery.topic, restored=room.restored)
+            return [Job(0, 0, partial(self._record, delivery, lambda _: fresh))]
         if delivery is None or delivery.blocked == "removed" or delivery.restored != room.restored:
             return []
         earliest = self._muted_at + MUTED_RETRY if delivery.blocked else 0
@@ -93,7 +97,7 @@ class RoomMessages:
         owed: list[tuple[float, int, Work]] = []
         if delivery.buried:
             owed.append((self._posted_at + REPOST_EVERY, 1, self._post_board))
-        if room.unseen:
+        if room.waits_for_chat:
             # The room's clock stands still until a call shows that the chat can be reached.
             owed.append((0, 0, self._refresh))
         elif self._checked != (room.version, delivery.page):
@@ -114,7 +118,7 @@ class RoomMessages:
         if (
             delivery.board
             and room.open
-            and not self._bare
+            and not self._no_buttons
             and batches.join_board(room, delivery.board.start, told)
         ):
             grown = replace(delivery.board, end=len(table.log))
@@ -137,9 +141,9 @@ class RoomMessages:
         new_step = delivery.prompt != room.prompt
         shown = self._board(room, told, end, page, mentions=new_step and in_group)
         again = delivery.board is not None and end == told and not new_step
-        sending = replace(shown, silent=again or not in_group, rows=() if self._bare else shown.rows)
+        sending = replace(shown, silent=again or not in_group, rows=() if self._no_buttons else shown.rows)
         sent = Sent(await self._send(delivery, sending), told, end)
-        self._shown, self._checked = (None, None) if self._bare else (shown, (room.version, page))
+        self._shown, self._checked = (None, None) if self._no_buttons else (shown, (room.version, page))
         self._shown_at = self._posted_at = self._clock()
         outdated = (
             (*delivery.outdated, delivery.board)[-MAX_OUTDATED:] if delivery.board else delivery.outdated
@@ -162,7 +166,7 @@ class RoomMessages:
 
     async def _edit_board(self, room: Snapshot, delivery: Delivery, sent: Sent) -> bool:
         shown = self._board(room, sent.start, sent.end, delivery.page)
-        needed = shown != self._shown or room.unseen or delivery.blocked is not None
+        needed = shown != self._shown or room.waits_for_chat or delivery.blocked is not None
         if needed:
             try:
                 await (await self._with_mentions(shown)).edit(self._bot, delivery.chat, sent.message)
@@ -182,9 +186,9 @@ class RoomMessages:
             else:
                 news = await self._with_mentions(Outgoing(batches.text(room, old.start, old.end)))
                 await news.edit(self._bot, delivery.chat, old.message)
-        except (RetryAfter, ChatMigrated):
-            raise
         except TelegramError as error:
+            if failure_of(error) is Failure.PASSING:
+                raise
             # Its buttons only say that they have expired, so it isn't worth a second try.
             log.info("an old board stays as it was: %s", error.message)
         await self._record(delivery, lambda now: replace(now, outdated=tuple(others)))
@@ -224,22 +228,22 @@ class RoomMessages:
         self._malformed = 0
         change: Change = partial(replace, blocked=None, **progress)
         after = change(delivery)
-        showed = room.unseen and after.prompt == room.prompt and after.told == len(room.table.log)
+        showed = room.waits_for_chat and after.prompt == room.prompt and after.told == len(room.table.log)
         await self._record(delivery, change, ChatShowed(after.prompt, after.told) if showed else None)
         return True
 
-    async def _record(self, before: Delivery, change: Change, showed: ChatShowed | None = None) -> None:
-        def unless_overtaken(now: Delivery) -> Delivery:
+    async def _record(self, before: Delivery, change: Change, showed: ChatShowed | None = None) -> bool:
+        def unless_outdated(now: Delivery) -> Delivery:
             # If the chat has moved or the room was restored meanwhile, the news is told again.
             return change(now) if (now.chat, now.restored) == (before.chat, before.restored) else now
 
         def save() -> None:
-            self._parts.deliveries.change(self.room.id, unless_overtaken)
+            self._parts.deliveries.change(self.room.id, unless_outdated)
             if showed:
                 self._parts.service.rooms.tell(self.room.id, showed)
 
         self._unsaved = save
-        await self._save()
+        return await self._save()
 
     async def _save(self) -> bool:
         # It is kept until it is stored: while storage is down, the same news must not go out again and again.
@@ -259,10 +263,10 @@ class RoomMessages:
         return replace(message, text=text)
 
     @property
-    def _bare(self) -> bool:
+    def _no_buttons(self) -> bool:
         return self._malformed >= MALFORMED_TRIES
 
     def _board(self, room: Snapshot, start: int, end: int, page: str, mentions: bool = False) -> Outgoing:
         w = words(room.table.language)
-        parts = (batches.text(room, start, end), board.standing(w, room, mentions))
+        parts = (batches.text(room, start, end), board.state_of_play(w, room, mentions))
         return Outgoing("\n\n".join(filter(None, parts)), keyboard(w, room.table, self._parts.links, page))

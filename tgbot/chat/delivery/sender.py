@@ -100,7 +100,7 @@ class Sender:
         )
 
     def _hear(self, room_id: str, room: Snapshot | None) -> None:
-        """This runs on whichever thread stored a room or (with None) its delivery, so it only leaves word."""
+        """This runs on whichever thread stored a room or (with None) its delivery, so it only notes that."""
         if self._leading():
             if room:
                 self._heard[room_id] = room

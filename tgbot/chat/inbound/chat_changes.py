@@ -27,7 +27,7 @@ class ChatChanges:
             if delivery.blocked == "removed":
                 self._deliveries.change(room_id, lambda old: replace(old, blocked=None, buried=True))
             elif message and delivery.topic == topic and self._buries(delivery, message):
-                self._deliveries.bury(room_id)
+                self._deliveries.ask_for_repost(room_id)
 
     def bot_status(self, chat: int, member: bool, may_write: bool, order: tuple[float, int]) -> None:
         """`order` places it among the chat's others, because a repeated one may have been overtaken."""

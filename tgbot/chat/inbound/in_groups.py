@@ -60,8 +60,10 @@ class InGroups:
         )
 
     def _doing(self, command: Command) -> ChatCommand:
-        def run(request: Request, w: Words) -> None:
-            self._do(request, command)
+        def run(request: Request, w: Words) -> Outgoing | None:
+            # The board is answer enough, unless the command changed nothing that it may show.
+            unchanged = self._room(request).version == self._do(request, command).version
+            return Outgoing(line(w, w.t("Got it."))) if unchanged else None
 
         return run
 
@@ -75,14 +77,14 @@ class InGroups:
             raise TooMany("That's a lot of new games. Try again in a minute.")
         self._service.opening.lobby(request.chat, request.topic or 0, request.user, w.language)
 
-    def _join(self, request: Request, w: Words) -> None:
+    def _join(self, request: Request, w: Words) -> Outgoing | None:
         mine = self._room(request).view(request.user.id)
         if mine.table.status != "lobby" and mine.viewer.own_seat is None:
             raise Stale(
                 "The game has started. To be called for the next, send {command}",
                 command=self._links.command("nextgame"),
             )
-        self._do(request, Join() if mine.table.status == "lobby" else ComeBack())
+        return self._doing(Join() if mine.table.status == "lobby" else ComeBack())(request, w)
 
     def _cancel(self, request: Request, w: Words) -> None:
         if self._do(request, VoteToCancel()).open:
@@ -91,7 +93,7 @@ class InGroups:
     def _bring_board_down(self, request: Request, w: Words) -> None:
         room = self._room(request)
         if self._allowed(request):
-            self._deliveries.bury(room.id)
+            self._deliveries.ask_for_repost(room.id)
 
     def _settings(self, request: Request, w: Words) -> None:
         self._deliveries.change(

@@ -16,6 +16,7 @@ from tgbot.game import MIN_PLAYERS, Forbidden, Stale
 from tgbot.presenter import Words
 from tgbot.rooms import Snapshot
 from tgbot.rooms.rules.polls import VoteToCancel
+from tgbot.rooms.rules.upkeep import EndPractice
 
 
 class InPrivate:
@@ -63,7 +64,7 @@ class InPrivate:
         mine = self._service.rooms.open_for(request.user.id)
         for room in mine:
             if self._deliveries.chat_of(room.id) == request.chat:
-                self._deliveries.bury(room.id)
+                self._deliveries.ask_for_repost(room.id)
                 return None
         rows = [
             row
@@ -80,7 +81,10 @@ class InPrivate:
             raise Stale(
                 "No game is open here. Start one with {command}", command=self._links.command("practice")
             )
-        room = self._service.do(mine[0].id, request.user, VoteToCancel())
+        if practice := next((room for room in mine if room.table.kind == "practice"), None):
+            room = self._service.rooms.tell(practice.id, EndPractice())
+        else:
+            room = self._service.do(mine[0].id, request.user, VoteToCancel())
         if room.in_chat:
             return None
         return Outgoing(

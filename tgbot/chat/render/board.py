@@ -18,7 +18,7 @@ from tgbot.game import (
     Waiting,
 )
 from tgbot.presenter import Words, offers, words
-from tgbot.presenter.news import person_name, tell
+from tgbot.presenter.news import describe, person_name
 from tgbot.presenter.prompts import BADGES, FACE_UP, progress_line, status_line
 from tgbot.presenter.rules import rejection_line, rules_lines
 from tgbot.presenter.settings import setting_line
@@ -44,7 +44,7 @@ def news(room: Snapshot, number: int, part: int = -1) -> str:
             mentions = [mention(person.id, person_name(w, person)) for person in people]
         case HostNews("host_asked", [asker, host]):
             entry = replace(entry, people=(asker, replace(host, name=mention(host.id, person_name(w, host)))))
-    headline, *details = tell(w, table, number, names, entry)
+    headline, *details = describe(w, table, number, names, entry)
     opening = entry == Happened("started")
     if opening:
         # A tap on a namesake then shows who it is.
@@ -82,7 +82,7 @@ def _mention(room: Snapshot, seat: int, name: str) -> str:
     return mention(room.player_at(seat), name) if name == room.table.names[seat] else name
 
 
-def standing(w: Words, room: Snapshot, mentions: bool) -> str:
+def state_of_play(w: Words, room: Snapshot, mentions: bool) -> str:
     """The part of the board that is kept up to date; empty once the room has closed."""
     table = room.table
     if not room.open:
@@ -99,7 +99,7 @@ def standing(w: Words, room: Snapshot, mentions: bool) -> str:
             *(line(w, t) for t in _lobby(w, table)),
         ]
     return "\n".join(
-        [*lines, *(line(w, alert.text) for alert in offers.alerts(w, table, offers.everyones(table)))]
+        [*lines, *(line(w, alert.text) for alert in offers.alerts(w, table, offers.rights_in_chat(table)))]
     )
 
 
@@ -148,8 +148,8 @@ def _position(w: Words, table: Table, board: Board, waiting: Waiting) -> list[st
     names = chat_names(table)
     track = (f"{q.size}\ufe0f\u20e3" if q.success is None else _MARKS[q.success] for q in board.track)
     lines = [w.t("{label}: {value}", label=w.t("Quests"), value=w.directed(" ".join(track)))]
-    if table.setup.timer:
-        lines.append(setting_line(w, "timer", str(table.setup.timer)))
+    if table.timer:
+        lines.append(setting_line(w, "timer", str(table.timer)))
     if waiting.secrecy == "covert":
         return lines
     if board.track[board.quest - 1].fails_needed > 1:

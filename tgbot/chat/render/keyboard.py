@@ -23,7 +23,7 @@ def chat_names(table: Table, number: int | None = None) -> list[str]:
 
 
 def keyboard(w: Words, table: Table, links: Links, page: str) -> list[Row]:
-    private, may = table.kind != "group", offers.everyones(table)
+    private, may = table.kind != "group", offers.rights_in_chat(table)
     if table.status == "finished":
         again = Data("rematch", table.id).button(w.t("Rematch"))
         record = Data("record", table.id).button(w.t("Game record"))

@@ -7,18 +7,18 @@ from tgbot.rooms.commands import (
     Command,
     Context,
     count_request,
-    require_player,
     require_playing,
     require_seat,
 )
 from tgbot.rooms.log import Happened, Paused, PauseReason, Reminded
 from tgbot.rooms.model import Clock, Playing, Room
+from tgbot.rooms.rules import presence
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
 HELD_AFTER_DOWNTIME = 2 * MINUTE
 
 # Timers under an hour allow this many times as long for the steps that people talk over.
-_TALK = {"team": 2, "shot": 3}
+_LONGER_FOR = {"team": 2, "shot": 3}
 
 
 class AddMinute(Command):
@@ -29,16 +29,18 @@ class AddMinute(Command):
             raise Stale("No timer is running.")
         if seat in clock.extended_by:
             raise Stale("You have already added a minute to this step.")
-        clock = replace(clock, limit=clock.limit + MINUTE, extended_by=(*clock.extended_by, seat))
+        clock = replace(
+            clock, limit=clock.limit + MINUTE, warning="due", extended_by=(*clock.extended_by, seat)
+        )
         return _with(room, clock).logging(Happened("minute_added"))
 
 
 class Pause(Command):
     def apply(self, room: Room, ctx: Context) -> Room:
-        player = require_player(room, ctx)
+        seat = require_seat(room, ctx)
         if require_playing(room).paused:
             raise Stale("The game is paused already.")
-        return pause(count_request(room, player), "asked", require_seat(room, ctx))
+        return pause(count_request(room, ctx), "asked", seat)
 
 
 class Resume(Command):
@@ -50,19 +52,20 @@ class Resume(Command):
         if not playing.paused:
             raise Stale("The game isn't paused.")
         if playing.paused == "time_up":
-            room = _with(room, replace(playing.clock, used=0.0, warned=False))
-        return _resume(room)
+            room = _with(room, replace(playing.clock, used=0.0))
+        return _resume(room, ctx.now)
 
 
 @dataclass(frozen=True)
 class ChatShowed(Command):
-    """The room's chat has the board for this prompt, and so many entries of the log."""
+    """The room's chat has the board for this prompt, and the log up to this length."""
 
     prompt: str
     entries: int
 
     def apply(self, room: Room, ctx: Context) -> Room:
-        room, phase = replace(room, muted=False), room.phase
+        polls = tuple(replace(poll, opened_at=poll.opened_at or ctx.now) for poll in room.polls)
+        room, phase = replace(room, muted=False, polls=polls), room.phase
         if (
             isinstance(phase, Playing)
             and self.prompt == phase.step.id
@@ -79,7 +82,9 @@ class ChatFailing(Command):
     muted: bool = False
 
     def apply(self, room: Room, ctx: Context) -> Room:
-        return wait_until_seen(replace(room, muted=room.in_chat and (room.muted or self.muted)))
+        if not room.in_chat:
+            return room
+        return _start_afresh(replace(room, muted=room.muted or self.muted), ctx.now)
 
 
 class ServerBack(Command):
@@ -96,7 +101,7 @@ class ServerBack(Command):
 def for_step(room: Room, step: Step, now: float) -> Clock:
     """A new step's clock. It keeps the timer that is in force now, so a change can't hurry this step."""
     timer = room.setup.timer
-    limit = timer and timer * (_TALK.get(step.kind, 1) if timer < HOUR else 1)
+    limit = timer and timer * (_LONGER_FOR.get(step.kind, 1) if timer < HOUR else 1)
     held_until = room.phase.clock.held_until if isinstance(room.phase, Playing) else 0.0
     return Clock(now, timer, limit, unseen=len(room.log) if room.in_chat else None, held_until=held_until)
 
@@ -107,9 +112,10 @@ def keep_time(room: Room, now: float) -> Room:
         return room
     paused, anyone = room.phase.paused, any(seat.here for seat in room.seats)
     if not anyone and not paused:
-        room = pause(room, "nobody_here")
+        # The pause tells the table that everyone has gone, even in a secret step.
+        room = pause(presence.show(room, range(len(room.seats))), "nobody_here")
     elif anyone and paused == "nobody_here":
-        room = _resume(room)
+        room = _resume(room, now)
     playing = require_playing(room)
     clock, runs = playing.clock, not playing.paused and playing.clock.unseen is None
     if runs == (clock.since is not None):
@@ -134,9 +140,14 @@ def remind(room: Room, seconds_left: int = 0) -> Room:
     seats = tuple(seat for seat in awaited if room.seats[seat].shown_here)
     if seconds_left and clock.limit:
         # The clock is set to what the warning says, even if the warning is late.
-        clock = replace(clock, warned=True, used=clock.limit - seconds_left, since=None)
+        clock = replace(clock, warning="given", used=clock.limit - seconds_left, since=None)
     room = _with(room, replace(clock, reminded=True))
     return wait_until_seen(room.logging(Reminded(step.kind, seats, seconds_left or None)))
+
+
+def check_chat(room: Room) -> Room:
+    """The time is up. Nobody times out until the chat is seen to work, or they had no way to answer."""
+    return wait_until_seen(_with(room, replace(require_playing(room).clock, warning="checked")))
 
 
 def wait_until_seen(room: Room) -> Room:
@@ -157,9 +168,19 @@ def may_move_on(playing: Playing) -> bool:
     return playing.paused == "time_up" or (playing.clock.reminded and playing.clock.limit is None)
 
 
-def _resume(room: Room) -> Room:
+def _resume(room: Room, now: float) -> Room:
     room = replace(room, phase=replace(require_playing(room), paused=None))
-    return wait_until_seen(room.logging(Happened("resumed")))
+    return _start_afresh(room.logging(Happened("resumed")), now)
+
+
+def _start_afresh(room: Room, now: float) -> Room:
+    """After a break, the polls get their whole time again, and the timer's warning is repeated."""
+    room = replace(
+        room, polls=tuple(replace(poll, opened_at=None if room.in_chat else now) for poll in room.polls)
+    )
+    if isinstance(room.phase, Playing):
+        room = _with(room, replace(room.phase.clock, warning="due"))
+    return wait_until_seen(room)
 
 
 def _stopped(clock: Clock, now: float) -> Clock:

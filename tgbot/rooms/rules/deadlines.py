@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from tgbot.rooms.commands import Command, Context, require_playing
+from tgbot.rooms.commands import Command, Context
 from tgbot.rooms.model import Playing, Presence, Room
 from tgbot.rooms.rules import clock, hosting, moves, polls, presence
 from tgbot.rooms.rules.clock import DAY, HOUR, MINUTE
@@ -36,8 +36,13 @@ def next_due(room: Room) -> float | None:
 
 
 def _deadlines(room: Room) -> Iterator[tuple[float | None, Effect]]:
+    on_a_break = isinstance(room.phase, Playing) and room.phase.paused == "asked"
     for poll in room.polls:
-        if poll.kind in polls.LASTS:
+        if (
+            poll.kind in polls.LASTS
+            and poll.opened_at is not None
+            and not (on_a_break and poll.kind == "move_on")
+        ):
             yield poll.opened_at + polls.LASTS[poll.kind], partial(polls.expire, poll=poll)
     if isinstance(room.phase, Playing):
         yield from _during_play(room, room.phase)
@@ -50,22 +55,30 @@ def _deadlines(room: Room) -> Iterator[tuple[float | None, Effect]]:
 
 
 def _during_play(room: Room, playing: Playing) -> Iterator[tuple[float | None, Effect]]:
-    timed, limit = playing.clock, playing.clock.limit
+    step_clock, limit = playing.clock, playing.clock.limit
     # Computers don't wait for the chat, so that a game can go on in the Mini App without it.
     if not playing.paused and (automatic := [seat for seat in playing.pending if not room.seats[seat].here]):
-        yield timed.opened_at + _pace(room, playing), lambda room, ctx: moves.play_for(room, automatic, ctx)
+        yield (
+            step_clock.opened_at + _pace(room, playing),
+            lambda room, ctx: moves.play_for(room, automatic, ctx),
+        )
     for index, seat in enumerate(room.seats):
         if seat.presence.kept_until is not None:
             yield seat.presence.kept_until, partial(_free, index)
     usual = REMIND_OF_SHOT_AFTER if playing.step.secrecy == "covert" else REMIND_AFTER
     reminder = max(usual, (limit or 0) / 2)
     warning = limit and limit - _warning_seconds(limit)
-    if not timed.reminded and (warning is None or reminder < warning):
-        yield clock.time_at(timed, reminder), lambda room, ctx: clock.remind(room)
-    if limit and not timed.warned:
-        yield clock.time_at(timed, warning), lambda room, ctx: clock.remind(room, _warning_seconds(limit))
+    if not step_clock.reminded and (warning is None or reminder < warning):
+        yield clock.time_at(step_clock, reminder), lambda room, ctx: clock.remind(room)
+    if limit and step_clock.warning == "due":
+        yield (
+            clock.time_at(step_clock, warning),
+            lambda room, ctx: clock.remind(room, _warning_seconds(limit)),
+        )
+    elif limit and step_clock.warning == "given":
+        yield clock.time_at(step_clock, limit), lambda room, ctx: clock.check_chat(room)
     elif limit:
-        yield clock.time_at(timed, limit), _time_out
+        yield clock.time_at(step_clock, limit), _time_out
 
 
 def _warning_seconds(limit: int) -> int:
@@ -87,6 +100,6 @@ def _time_out(room: Room, ctx: Context) -> Room:
     """If fewer than half of the people would be left, the game pauses, so that it never plays itself."""
     people = [seat for seat in room.seats if not seat.computer and seat.shown.state != "vacant"]
     left = sum(seat.shown_here for seat in people) - len(clock.named_as_late(room))
-    if not require_playing(room).secret and 2 * left < len(people):
+    if 2 * left < len(people):
         return clock.pause(room, "time_up")
     return moves.skip(room, "timed_out", ctx)

@@ -33,7 +33,7 @@ def make_host(room: Room, seat: int) -> Room:
 
 
 def keep_a_host(room: Room, now: float) -> Room:
-    """When the host has gone, pass the part on. A lobby with no people left closes."""
+    """When the host has gone, make someone else host. A lobby with no people left closes."""
     if not room.open:
         return room
     people = [i for i, seat in enumerate(room.seats) if not seat.computer and seat.shown.state != "vacant"]

@@ -31,7 +31,7 @@ class Join(Command):
         require_may_join(room, ctx)
         # Hosts who leave and join by turns would otherwise grow the log without end.
         if any(isinstance(entry, HostNews) and entry.people[0].id == ctx.by.id for entry in room.log):
-            room = count_request(room, ctx.by.id)
+            room = count_request(room, ctx)
         computers = [seat for seat in room.seats if seat.computer]
         if len(room.seats) == MAX_PLAYERS and computers:
             room = room.without_seat(computers[-1])
@@ -130,6 +130,6 @@ class Start(_HostsCommand):
 def _add(room: Room, person: Person, computer: bool = False) -> Room:
     if len(room.seats) >= MAX_PLAYERS:
         raise Illegal("The table is full: ten is the most that can play.")
-    # The key is above the version too, so that a tap meant for someone who left can't land on a newcomer.
+    # Keys grow with the room's version, so that a newcomer never gets the key of someone who has left.
     key = max(room.version * MAX_PLAYERS, *(seat.key for seat in room.seats), 0) + 1
     return replace(room, seats=(*room.seats, Seat(key, person, computer)))

@@ -24,6 +24,7 @@ from tgbot.game import (
 from tgbot.rooms.commands import Command, Context, require_playing, require_seat
 from tgbot.rooms.log import Claimed, Happened, Pitched, Played, PollLapsed, Skipped, TimerChanged
 from tgbot.rooms.model import Finished, Playing, Presence, Room
+from tgbot.rooms.refusals import too_late
 from tgbot.rooms.rules import clock, presence
 
 
@@ -33,7 +34,12 @@ class Answer(Command):
     choice: tuple[Option, ...]
 
     def apply(self, room: Room, ctx: Context) -> Room:
-        move = Move(require_seat(room, ctx), self.prompt, self.choice)
+        move, playing = Move(require_seat(room, ctx), self.prompt, self.choice), require_playing(room)
+        if move.seat in playing.by_computer:
+            # While the vote is open, a person's own replaces the computer's. A card is final.
+            if playing.secret:
+                raise too_late()
+            room = TakeBack(self.prompt).apply(room, ctx)
         return advance(room, apply(require_playing(room).game, move), ctx.now)
 
 

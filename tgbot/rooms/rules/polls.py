@@ -8,7 +8,6 @@ from tgbot.rooms.commands import (
     Context,
     count_request,
     require_open,
-    require_player,
     require_playing,
     require_seat,
 )
@@ -52,12 +51,12 @@ class VoteToCancel(Command):
 class AskToHost(Command):
     def apply(self, room: Room, ctx: Context) -> Room:
         require_open(room)
-        player, poll = require_player(room, ctx), room.poll("host")
+        player, seat, poll = ctx.by.id, require_seat(room, ctx), room.poll("host")
         if player == room.host:
             raise Stale("You are the host already.")
         if poll and poll.candidate != player:
             raise Stale("Someone has already asked to take over.")
-        people = room.labelled(require_seat(room, ctx)), room.labelled(room.seat_once_of(room.host) or 0)
+        people = room.labelled(seat), room.labelled(room.seat_once_of(room.host) or 0)
         room = _vote(room, "host", ctx)
         return room.logging(HostNews("host_asked", people)) if room.poll("host") and not poll else room
 
@@ -80,15 +79,15 @@ class Withdraw(Command):
 
     def apply(self, room: Room, ctx: Context) -> Room:
         require_open(room)
-        player, poll = require_player(room, ctx), room.poll(self.kind)
-        if poll is None:
+        require_seat(room, ctx)
+        if (poll := room.poll(self.kind)) is None:
             return room
-        return _with(room, replace(poll, votes=tuple(vote for vote in poll.votes if vote != player)))
+        return _with(room, replace(poll, votes=tuple(vote for vote in poll.votes if vote != ctx.by.id)))
 
 
-def needed(room: Room, kind: PollKind) -> int:
+def needed(room: Room, kind: PollKind, opener: int | None = None) -> int:
     """The votes that a poll needs if it opens now: half of the people here to move on, or else more."""
-    here = sum(seat.shown_here for seat in room.seats)
+    here = sum(seat.shown_here or index == opener for index, seat in enumerate(room.seats))
     return max(1, (here + 1) // 2) if kind == "move_on" else here // 2 + 1
 
 
@@ -98,32 +97,32 @@ def votes(room: Room, poll: Poll) -> int:
 
 
 def expire(room: Room, ctx: Context, poll: Poll) -> Room:
-    """A poll's time is up. It carries all the same, unless it is against a host who has done something."""
-    return _lapse(room, poll) if poll.kind == "host" and poll.host_acted else _carry(room, poll, ctx)
+    """A poll's time is up. It carries anyway, unless the host has answered or the candidate withdrawn."""
+    opposed = poll.candidate and (poll.host_acted or poll.candidate not in poll.votes)
+    return _lapse(room, poll) if opposed else _carry(room, poll, ctx)
 
 
 def drop_abandoned(room: Room, now: float) -> Room:
-    """A poll lapses when all its votes are taken back, or when its candidate withdraws or goes."""
+    """A poll lapses when all its votes are taken back, or if it is for a host, when its candidate goes."""
     for poll in room.polls:
-        standing = poll.candidate in poll.votes and room.seat_of(poll.candidate) is not None
-        if not (standing if poll.candidate else poll.votes):
+        if room.seat_of(poll.candidate) is None if poll.candidate else not poll.votes:
             room = _lapse(room, poll)
     return room
 
 
 def _vote(room: Room, kind: PollKind, ctx: Context) -> Room:
     """Cast a vote, opening the poll if need be. An admin decides it alone."""
-    candidate = ctx.by.id if kind == "host" else None
-    poll = room.poll(kind) or Poll(kind, needed(room, kind), ctx.now, candidate=candidate)
+    seat, open_poll = room.seat_of(ctx.by.id), room.poll(kind)
+    opened_at, candidate = None if room.in_chat else ctx.now, ctx.by.id if kind == "host" else None
+    poll = open_poll or Poll(kind, needed(room, kind, seat), opened_at, candidate=candidate)
     if ctx.admin:
         return _carry(room, poll, ctx)
-    player = require_player(room, ctx)
-    if not poll.votes:
-        if not room.seats[require_seat(room, ctx)].shown_here:
-            raise Stale("You were away. Try again once the table shows that you are back.")
-        room = count_request(room, player)
-    poll = replace(poll, votes=tuple(dict.fromkeys((*poll.votes, player))))
-    return _carry(room, poll, ctx) if votes(room, poll) >= poll.needed else _with(room, poll)
+    if not room.seats[require_seat(room, ctx)].here and not open_poll:
+        raise Stale("You were away, and are back now. Try that again.")
+    poll = replace(poll, votes=tuple(dict.fromkeys(filter(None, (*poll.votes, ctx.by.id)))))
+    if votes(room, poll) >= poll.needed:
+        return _carry(room, poll, ctx)
+    return _with(room if open_poll else count_request(room, ctx), poll)
 
 
 def _carry(room: Room, poll: Poll, ctx: Context) -> Room:

@@ -4,7 +4,7 @@ There is one rule of secrecy. What the table sees of presence is frozen during a
 would otherwise show whose card is in, or who takes the shot.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from tgbot.game import Forbidden, Illegal, Stale
@@ -41,7 +41,8 @@ class Leave(Command):
 
     def apply(self, room: Room, ctx: Context) -> Room:
         (require_lobby if self.lobby_only else require_open)(room)
-        return _vacate(room, require_seat(room, ctx), left_group=False)
+        seat = require_seat(room, ctx)
+        return _vacate(count_request(room, ctx) if room.game else room, seat, left_group=False)
 
 
 @dataclass(frozen=True)
@@ -69,15 +70,15 @@ class TakeSeat(Command):
         if not own or seat.presence.left_group:
             require_may_join(room, ctx)
         if own:
-            return room if seat.here else set_presence(count_request(room, ctx.by.id), [index], HERE)
+            return room if seat.here else set_presence(room, [index], HERE)
         if room.seat_once_of(ctx.by.id) not in (None, index):
             raise Forbidden("You have seen another seat's role in this game, so you can't take this one.")
-        if playing.secret:
+        if playing.secret and playing.paused != "nobody_here":
             raise Stale("A seat can't change hands during a secret step. Try again when it is over.")
         if not seat.presence.free:
             raise Stale("That seat isn't free: its player is here.")
         drafts = tuple(draft for draft in playing.drafts if draft[0] != index)
-        taken = replace(count_request(room, ctx.by.id), phase=replace(playing, drafts=drafts))
+        taken = replace(room, phase=replace(playing, drafts=drafts))
         taken = taken.with_seat(index, Seat(seat.key, ctx.by, former=tuple(dict.fromkeys(seat.owners))))
         return taken.logging(SeatTaken(index, (taken.labelled(index), room.labelled(index))))
 
@@ -91,23 +92,23 @@ class ComeBack(Command):
         return TakeSeat(require_seat(room, ctx) if index is None else index).apply(room, ctx)
 
 
-def arrive(room: Room, index: int, ctx: Context, quietly: bool) -> Room:
-    """A seat's holder has done something. If `quietly`, the table sees them back only at the next step."""
+def arrive(room: Room, index: int, ctx: Context, anonymous: bool) -> Room:
+    """A seat's holder has done something, so they are here."""
     seat = room.seats[index]
+    if room.polls and ctx.by.id == room.host:
+        room = replace(room, polls=tuple(replace(poll, host_acted=True) for poll in room.polls))
+    if anonymous:
+        return room
     if isinstance(room.phase, Lobby) and seat.owner != ctx.by:
         # A new name shows until the deal. After it, two players could swap names to confuse the others.
         room = room.with_seat(index, replace(seat, owner=ctx.by))
-    if room.polls and ctx.by.id == room.host:
-        room = replace(room, polls=tuple(replace(poll, host_acted=True) for poll in room.polls))
-    return room if seat.shown == seat.presence == HERE else set_presence(room, [index], HERE, quietly)
+    return room if seat.here else set_presence(room, [index], HERE)
 
 
-def set_presence(room: Room, seats: Iterable[int], presence: Presence, quietly: bool = False) -> Room:
-    seats = tuple(seats)
+def set_presence(room: Room, seats: Sequence[int], presence: Presence) -> Room:
     for index in seats:
         room = room.with_seat(index, replace(room.seats[index], presence=presence))
-    frozen = quietly or (isinstance(room.phase, Playing) and room.phase.secret)
-    return room if frozen else show(room, seats)
+    return room if isinstance(room.phase, Playing) and room.phase.secret else show(room, seats)
 
 
 def show(room: Room, seats: Iterable[int]) -> Room:

@@ -77,7 +77,7 @@ class Erase(Command):
                 replace(e, people=unnamed(*e.people)) if isinstance(e, WithPeople) else e for e in room.log
             ),
             polls=tuple(replace(poll, votes=without(poll.votes)) for poll in room.polls),
-            requests=without(room.requests),
+            requests=tuple(player for player in room.requests if player != self.player),
             removed=without(room.removed),
         )
 

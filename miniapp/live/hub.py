@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from starlette.types import Send
 
 from miniapp.limits import SLOW_READER_SECONDS
-from miniapp.screens.painter import Frame, Painter, message
+from miniapp.screens.painter import Frame, Painter, changed, encode, message
 from miniapp.screens.regions import Audience
 from tgbot.players import PlayerId
 from tgbot.presenter import Words, words
@@ -53,8 +53,8 @@ class Channel:
     screens: set[Screen] = field(default_factory=set)
     snapshot: Snapshot | None = None
     painters: dict[tuple[Words, bool], Painter] = field(default_factory=dict)
-    # The last change of the public frame, and its message: most screens are due just this one.
-    change: tuple[Frame, Frame, list[str], str] = ((), (), [], "")
+    # The last change of the public frame, and its members: most screens are due just this one.
+    change: tuple[Frame, Frame, str] = ((), (), "")
 
 
 class Hub:
@@ -141,19 +141,14 @@ class Hub:
         if painter is None:
             painter = channel.painters[audience] = Painter(Audience(audience[0], self._links, audience[1]))
         public, private = painter.frames(snapshot, screen.user)
-        before, after, members, text = channel.change
+        before, after, members = channel.change
         if before is not screen.public or after is not public:
-            members = _changed(screen.public, public)
-            text = message(table, now, members)
-            # A first message is not kept, because it is a second copy of the whole screen.
+            members = encode(audience[0], changed(screen.public, public))
+            # A first message is not kept, because it is the whole screen.
             if screen.public:
-                channel.change = screen.public, public, members, text
-        if private != screen.private or table.times_out_at is not None:
-            text = message(table, now, members + _changed(screen.private, private))
+                channel.change = screen.public, public, members
+        if private is not screen.private:
+            members += encode(audience[0], changed(screen.private, private))
         screen.version, screen.public, screen.private = snapshot.version, public, private
         screen.viewer = snapshot.viewer(screen.user)
-        return text
-
-
-def _changed(before: Frame, after: Frame) -> list[str]:
-    return [new for old, new in zip(before, after, strict=True) if old != new] if before else list(after)
+        return message(table, now, members)

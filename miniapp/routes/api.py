@@ -108,7 +108,7 @@ def routes(access: Access) -> Blueprint:
             w = words(snapshot.table.language)
         table = snapshot.table
         if request.args.get("version", type=int) == snapshot.version:
-            return encoded_reply(message(table, service.rooms.now(), ()).encode())
+            return encoded_reply(message(table, service.rooms.now()).encode())
         painter = Painter(Audience(w, access.links, shared=user is None))
         return encoded_reply(painter.whole(snapshot, user, service.rooms.now()).encode())
 

@@ -22,6 +22,7 @@ class RolePanel(NamedTuple):
 class Dock(NamedTuple):
     """The foot of a phone. No role may make a difference to it."""
 
+    # This is left out during play, where no link needs it, so that rooms can share a rendering.
     room: str
     status: str
     seated: bool
@@ -46,11 +47,16 @@ def own_regions(w: Words, view: RoomView, shared: bool) -> dict[str, Alerts | Ro
     # The seats say who is absent, so that alert is shown only for its buttons.
     at_top = Alerts(table.muted, tuple(a for a in alerts if a.key != "absent" or (a.offers and not absence)))
     if shared:
-        return {"alerts": at_top}
+        return {"#alerts": at_top}
     return {
-        "alerts": at_top,
-        "secret": RolePanel(view.secret, table.names if view.secret else ()),
-        "dock": _dock(w, view, may, Dock(table.id, table.status, may.player, absence=absence)),
+        "#alerts": at_top,
+        "#secret": RolePanel(view.secret, table.names if view.secret else ()),
+        "#dock": _dock(
+            w,
+            view,
+            may,
+            Dock("" if table.status == "playing" else table.id, table.status, may.player, absence=absence),
+        ),
     }
 
 

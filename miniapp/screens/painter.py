@@ -1,8 +1,8 @@
-"""Paints one room for one audience, as JSON members that are encoded once and shared among screens."""
+"""Turns a room into the members of a screen's messages. A screen is sent those whose value has changed."""
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from markupsafe import escape
@@ -14,17 +14,17 @@ from miniapp.screens.rendering import render
 from tgbot.players import PlayerId
 from tgbot.presenter import Words
 from tgbot.presenter.prompts import progress_line
-from tgbot.rooms import Snapshot, Table, Viewer
+from tgbot.rooms import RoomView, Snapshot, Table, Viewer
 
-# A screen's members, each as `,"name":value`, always in the same order.
-Frame = tuple[str, ...]
+# A screen's members by name and value, always in the same order. A region's value is its model.
+Frame = tuple[tuple[str, Any], ...]
 
 
 class Painter:
+    """Builds one room's frames for one audience. Its screens share them."""
+
     def __init__(self, audience: regions.Audience) -> None:
         self._to = audience
-        # For each region, and for each seat's own regions, its last model and the member that it gave.
-        self._painted: dict[tuple[str, int | None], tuple[tuple[str, Any], str]] = {}
         self._version = 0
         self._steady: Table | None = None
         self._regions: Frame = ()
@@ -34,55 +34,47 @@ class Painter:
     def frames(self, snapshot: Snapshot, player: PlayerId | None) -> tuple[Frame, Frame]:
         """The public frame, and one person's own."""
         if snapshot.version != self._version or self._steady is None:
-            self._steady = self._paint_public(snapshot.table)
+            self._steady = self._build_public(snapshot.table)
         viewer = snapshot.viewer(player)
         if viewer not in self._own:
-            view = replace(snapshot.view(player), table=self._steady)
-            models = own_regions(self._to.w, view, self._to.shared)
-            facts = () if self._to.shared else (_member("seat", view.seat), _member("prompt", view.prompt))
-            self._own[viewer] = (
-                *facts,
-                *(self._region(name, model, view.seat) for name, model in models.items()),
+            mine = snapshot.view(player)
+            models = own_regions(
+                self._to.w, RoomView(self._steady, viewer, mine.prompt, mine.secret), self._to.shared
             )
+            facts = () if self._to.shared else (("seat", mine.seat), ("prompt", mine.prompt))
+            self._own[viewer] = (*facts, *models.items())
         return self._public, self._own[viewer]
 
     def whole(self, snapshot: Snapshot, player: PlayerId | None, now: float) -> str:
         public, own = self.frames(snapshot, player)
-        return message(snapshot.table, now, (*public, *own))
+        return message(snapshot.table, now, encode(self._to.w, public + own))
 
-    def _paint_public(self, table: Table) -> Table:
-        w, board, steady = self._to.w, table.board, _without_progress(table)
+    def _build_public(self, table: Table) -> Table:
+        board, waiting, steady = table.board, table.waiting, _without_progress(table)
         if steady != self._steady:
-            self._regions, self._own = self._paint_regions(steady), {}
-        waiting = table.waiting
+            self._steady, self._regions, self._own = steady, self._build_regions(steady), {}
         self._version = table.version
         self._public = (
-            _member("awaited", waiting.awaited if waiting and waiting.secrecy == "named" else ()),
-            _member("#progress", str(escape(progress_line(w, board, table.names))) if board else ""),
+            ("awaited", waiting.awaited if waiting and waiting.secrecy == "named" else ()),
+            ("#progress", str(escape(progress_line(self._to.w, board, table.names))) if board else ""),
             *self._regions,
         )
-        return steady
+        return self._steady or steady
 
-    def _paint_regions(self, table: Table) -> Frame:
+    def _build_regions(self, table: Table) -> Frame:
         to = self._to
-        # A group's rematch is a new room with no shared screen, so there is nothing for one to follow.
-        rematch = None if to.shared and table.kind != "table" else table.rematch
         builders = regions.ON_SHARED_SCREENS if to.shared else regions.ON_PHONES
         return (
-            _member("language", to.w.language) + _member("direction", "rtl" if to.w.rtl else "ltr"),
-            _member("status", table.status) + _member("host", table.host) + _member("rematch", rematch),
-            _member("team", table.board.team if table.board else ()),
-            _member("marks", [_marks(to.w, marks) for marks in regions.marks(table)]),
-            *(self._region(name, build(to, table)) for name, build in builders.items()),
+            ("language", to.w.language),
+            ("direction", "rtl" if to.w.rtl else "ltr"),
+            ("status", table.status),
+            ("host", table.host),
+            # A group's rematch is a new room with no shared screen, so there is nothing for one to follow.
+            ("rematch", None if to.shared and table.kind != "table" else table.rematch),
+            ("team", table.board.team if table.board else ()),
+            ("marks", regions.marks(table)),
+            *((name, build(to, table)) for name, build in builders.items()),
         )
-
-    def _region(self, name: str, model: Any, seat: int | None = None) -> str:
-        """Seats whose models are equal share one rendering."""
-        key = name, model
-        member = next((member for painted, member in self._painted.values() if painted == key), None)
-        member = member or _member(f"#{name}", render(f"regions/{name}.html", self._to.w, **model._asdict()))
-        self._painted[name, seat] = key, member
-        return member
 
 
 def _without_progress(table: Table) -> Table:
@@ -94,16 +86,32 @@ def _without_progress(table: Table) -> Table:
     return replace(table, version=0, times_out_at=None, board=board)
 
 
-def message(table: Table, now: float, members: Iterable[str]) -> str:
+def changed(before: Frame, after: Frame) -> Frame:
+    return tuple([new for old, new in zip(before, after, strict=True) if old != new]) if before else after
+
+
+def encode(w: Words, members: Iterable[tuple[str, Any]]) -> str:
+    """Each member as `,"name":value`."""
+    return "".join([f',"{name}":{_value(w, name, value)}' for name, value in members])
+
+
+def message(table: Table, now: float, members: str = "") -> str:
     due = table.times_out_at
     timer = "" if due is None else f',"seconds_left":{max(due - now, 0):.1f}'
-    return f'{{"version":{table.version}{timer}{"".join(members)}}}'
+    return f'{{"version":{table.version}{timer}{members}}}'
+
+
+def _value(w: Words, name: str, value: Any) -> str:
+    if name.startswith("#") and not isinstance(value, str):
+        return _region(w, name, value)
+    return to_json([_marks(w, marks) for marks in value] if name == "marks" else value).decode()
+
+
+@lru_cache(maxsize=512)
+def _region(w: Words, name: str, model: Any) -> str:
+    return to_json(render(f"regions/{name.removeprefix('#')}.html", w, **model._asdict())).decode()
 
 
 @cache
 def _marks(w: Words, marks: regions.Marks) -> str:
     return render("regions/marks.html", w, **marks._asdict())
-
-
-def _member(name: str, value: object) -> str:
-    return f',"{name}":{to_json(value).decode()}'

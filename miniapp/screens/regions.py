@@ -1,7 +1,7 @@
 """The regions of a room's screen that are the same for everyone.
 
 Each has a function here that builds a frozen model from the table. That model is all that the region's
-template is given, so the region is rendered again exactly when its model changes.
+template is given and the key under which its HTML is cached, and the region is sent again when it changes.
 """
 
 from collections.abc import Callable
@@ -16,11 +16,9 @@ from tgbot.game import (
     QuestToken,
     Rejections,
     Role,
-    Round,
     Shot,
     Side,
     Voted,
-    rounds,
 )
 from tgbot.presenter import Words, offers
 from tgbot.presenter.links import Links
@@ -223,20 +221,22 @@ def voice(to: Audience, table: Table) -> Voice:
 
 class Ledger(NamedTuple):
     names: tuple[str, ...]
-    rounds: list[Round]
+    events: tuple[Event, ...]
     # By a proposal's place among the events: the seats for which the computer named its team, and voted.
-    led_by_computer: dict[int, tuple[int, ...]]
-    voted_by_computer: dict[int, tuple[int, ...]]
+    led_by_computer: tuple[tuple[int, ...], ...]
+    voted_by_computer: tuple[tuple[int, ...], ...]
 
 
 def ledger(table: Table) -> Ledger:
-    events, led, voted, place = table.board.events if table.board else (), {}, {}, 0
-    for _, entry in table.played:
-        if isinstance(events[entry.event], Proposed):
-            led[place := entry.event] = entry.by_computer
-        elif isinstance(events[entry.event], Voted):
-            voted[place] = entry.by_computer
-    return Ledger(table.all_owners, rounds(events), led, voted)
+    events, made = table.board.events if table.board else (), [entry.by_computer for _, entry in table.played]
+    voted: list[tuple[int, ...]] = [()] * len(events)
+    place = 0
+    for index, event in enumerate(events):
+        if isinstance(event, Proposed):
+            place = index
+        elif isinstance(event, Voted):
+            voted[place] = made[index]
+    return Ledger(table.all_owners, events, tuple(made), tuple(voted))
 
 
 class Marks(NamedTuple):
@@ -284,13 +284,13 @@ class Empty(NamedTuple):
 # Each region's builder, by the id of its element, which is its template's name too.
 Regions = dict[str, Callable[[Audience, Table], Any]]
 _COMMON: Regions = {
-    "notes": lambda to, table: Empty(),
-    "track": track,
-    "news": news,
-    "seats": seats,
-    "lobby": lobby,
-    "step": status,
-    "voice": voice,
+    "#notes": lambda to, table: Empty(),
+    "#track": track,
+    "#news": news,
+    "#seats": seats,
+    "#lobby": lobby,
+    "#step": status,
+    "#voice": voice,
 }
-ON_PHONES: Regions = {"tools": lambda to, table: Toolbar(table.id, table.board is not None), **_COMMON}
-ON_SHARED_SCREENS: Regions = {**_COMMON, "ledger": lambda to, table: ledger(table)}
+ON_PHONES: Regions = {"#tools": lambda to, table: Toolbar(table.id, table.board is not None), **_COMMON}
+ON_SHARED_SCREENS: Regions = {**_COMMON, "#ledger": lambda to, table: ledger(table)}

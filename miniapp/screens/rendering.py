@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from miniapp.screens import charts
-from tgbot.game import MAX_PLAYERS, MIN_PLAYERS, ROLES, dealt_side
+from tgbot.game import MAX_PLAYERS, MIN_PLAYERS, ROLES, dealt_side, rounds
 from tgbot.presenter import LANGUAGES, Words, news, prompts, roles, rules, settings
 
 
@@ -47,6 +47,7 @@ _TEMPLATES.globals.update(
     qr=qr,
     charts=charts,
     dealt_side=dealt_side,
+    rounds_of=rounds,
     prompts=prompts,
     roles=roles,
     rules=rules,

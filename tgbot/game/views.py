@@ -1,6 +1,7 @@
 """The only way out of the engine: what a seat, or a spectator, may know, listed field by field."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from hashlib import blake2b
 
 from tgbot.game import variants
@@ -101,16 +102,13 @@ def view(state: State, seat: int | None, board: Board | None = None) -> View:
 
 
 def _board(state: State) -> Board:
-    players, results, in_force = state.players, dict(state.results), variants.in_force(state.rules)
+    players, in_force = state.players, variants.in_force(state.rules)
     return Board(
         rules=state.rules,
         players=players,
         roles_in_play=mix(state.rules, players),
         first_leader=state.first_leader,
-        track=tuple(
-            QuestToken(quest, size, fails_needed(players, quest), results.get(quest))
-            for quest, size in enumerate(TEAM_SIZES[players], 1)
-        ),
+        track=_track(players, state.results),
         quest=state.quest,
         leader=state.leader,
         rejections=state.rejections,
@@ -121,6 +119,14 @@ def _board(state: State) -> Board:
         events=state.events,
         outcome=state.outcome,
         reveal=_reveal(state) if state.outcome else None,
+    )
+
+
+@lru_cache(maxsize=1024)
+def _track(players: int, results: tuple[tuple[int, bool], ...]) -> tuple[QuestToken, ...]:
+    return tuple(
+        QuestToken(quest, size, fails_needed(players, quest), dict(results).get(quest))
+        for quest, size in enumerate(TEAM_SIZES[players], 1)
     )
 
 

@@ -49,7 +49,7 @@ class Repository:
         def changed(stored: Room | None) -> Room:
             old = found(stored)
             new = handle(old, command, ctx)
-            public = new is not old and (new.game != old.game or table_of(new) != table_of(old))
+            public = new is not old and (new.game is not old.game or table_of(new) != table_of(old))
             return replace(new, version=old.version + 1) if public else new
 
         return found(self._rooms.update(room_id, changed))

@@ -110,6 +110,7 @@ def test_the_ending_offers_the_debrief_the_record_and_a_rematch(hall):
     party.tap(2, "Leave")
     hall.wait()
     assert "1. Ada\n2. Ben\n3. Dev (host)\n4. Eli\n\n" in party.board.text
+    assert "Dev is the host now." in party.board.text
 
 
 def test_newgame_in_private_gives_a_link_and_a_qr_code(hall):

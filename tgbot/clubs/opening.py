@@ -11,6 +11,7 @@ from tgbot.rooms.handle import handle
 from tgbot.rooms.log import Called
 from tgbot.rooms.model import Cancelled, Kind, Room, Seat
 from tgbot.rooms.repository import found
+from tgbot.rooms.rules.hosting import make_host
 from tgbot.rooms.rules.lobby import Fill, Start
 from tgbot.rooms.rules.upkeep import EndPractice, LinkRematch
 
@@ -82,6 +83,8 @@ class Opening:
         )
         new = self._new(old.kind, old.group, user, old.language)
         new = replace(new, slot=old.slot, setup=old.setup, seats=seats, removed=old.removed)
+        if user.id != old.host:
+            new = make_host(new, new.seat_of(user.id) or 0)
         if old.kind == "group":
             room, _ = self._in_slot(new, user)
             self._rooms.tell(old.id, LinkRematch(room.id))

@@ -83,7 +83,7 @@ def _without_progress(table: Table) -> Table:
     if board and board.waiting and board.waiting.needed > 1:
         awaited = tuple(range(board.players)) if board.waiting.secrecy == "named" else board.waiting.awaited
         board = replace(board, waiting=replace(board.waiting, awaited=awaited, answered=0))
-    return replace(table, version=0, times_out_at=None, board=board)
+    return table._replace(version=0, times_out_at=None, board=board)
 
 
 def changed(before: Frame, after: Frame) -> Frame:

@@ -130,6 +130,13 @@ def test_one_person_may_sit_in_twenty_open_rooms(club):
     assert club.lobby(1).table.status == "lobby"
 
 
+def test_a_room_of_an_unknown_shape_keeps_its_players_out_of_no_other(club):
+    stored = club.folder / "rooms" / f"{club.lobby().id}.json"
+    stored.write_text(unknown := stored.read_text().replace('"lady"', '"dragons":true,"lady"'))
+    club.restart()
+    assert (len(club.lobby().table.seats), stored.read_text()) == (5, unknown)
+
+
 def test_a_new_practice_game_replaces_the_last_and_nobody_can_join_it(club):
     first, second = (club.service.opening.practice(PEOPLE[0], "en", size) for size in (5, 8))
     assert (club.rooms.get(first.id).open, second.table.status, len(second.table.seats)) == (

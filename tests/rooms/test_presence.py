@@ -150,7 +150,7 @@ def test_a_late_card_looks_the_same_whoever_holds_it(club):
     games = [club.game(roles=FIVE, timer=300).propose(0, 3).vote().cards(without=[late]) for late in (0, 3)]
     for _ in range(4):
         club.wait(MINUTE)
-        assert replace(games[0].table, id="") == replace(games[1].table, id="", seats=games[0].table.seats)
+        assert games[0].table._replace(id="") == games[1].table._replace(id="", seats=games[0].table.seats)
     club.wait(MINUTE)
     for game in games:
         assert [entry.seats for entry in game.entries(log.Reminded | log.Skipped)] == [(0, 3), (0, 3), ()]

@@ -15,7 +15,7 @@ from tgbot.rooms.repository import Repository, found
 from tgbot.rooms.rules.lobby import Join
 from tgbot.rooms.rules.presence import Arrive, ComeBack, TakeSeat
 from tgbot.rooms.view import Snapshot
-from tgbot.storage import Store, Unavailable
+from tgbot.storage import Invalid, Store, TooNew, Unavailable
 
 MAX_OPEN_ROOMS = 20
 
@@ -88,7 +88,11 @@ class Rooms:
         self._players.extend_trail(player, room.group, room.id)
 
     def _open(self, player: PlayerId, profile: Profile) -> list[Room]:
-        rooms = filter(None, map(self.repository.find, profile.rooms))
+        rooms: list[Room] = []
+        for room_id in profile.rooms:
+            # A room that storage refuses must not keep its players out of every other.
+            with suppress(Invalid, TooNew):
+                rooms += filter(None, [self.repository.find(room_id)])
         return [room for room in rooms if room.open and any(seat.owner.id == player for seat in room.seats)]
 
     def _notify(self, room: Room) -> None:

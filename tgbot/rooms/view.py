@@ -1,6 +1,5 @@
 """What the doors get of a room: its public table, and one person's view. Never the game's state."""
 
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from hmac import compare_digest
 from typing import Literal, NamedTuple
@@ -31,8 +30,7 @@ class PollCount(NamedTuple):
     needed: int
 
 
-@dataclass(frozen=True, slots=True)
-class Table:
+class Table(NamedTuple):
     """Everything public about a room. `host` and `wants_to_host` are seats."""
 
     id: str
@@ -116,8 +114,7 @@ class Viewer(NamedTuple):
     votes: tuple[PollKind, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class RoomView:
+class RoomView(NamedTuple):
     table: Table
     viewer: Viewer
     prompt: Prompt | None

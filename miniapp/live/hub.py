@@ -1,7 +1,9 @@
-"""Pushes each stored change to the screens that show its room. All but `_heard` runs on the event loop."""
+"""Pushes each stored change to the screens that show its room. It runs on the event loop."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
 from starlette.types import Send
 
@@ -62,7 +64,8 @@ class Hub:
         self._rooms, self._links = rooms, links
         self._channels: dict[str, Channel] = {}
         self._loop: asyncio.AbstractEventLoop | None = None
-        rooms.watch(self._heard)
+        rooms.watch(partial(self._on_loop, self._publish))
+        rooms.prepare = partial(self._on_loop, self._prepare)
 
     def join(self, room_id: str, screen: Screen) -> None:
         """Join before reading the room, so that no change can fall between the two."""
@@ -95,9 +98,16 @@ class Hub:
         elif self._loop.time() - screen.sending_since > SLOW_READER_SECONDS:
             screen.drop(TOO_SLOW)
 
-    def _heard(self, snapshot: Snapshot) -> None:
+    def _on_loop(self, work: Callable[[Snapshot], None], snapshot: Snapshot) -> None:
         if self._loop and snapshot.id in self._channels:
-            self._loop.call_soon_threadsafe(self._publish, snapshot)
+            self._loop.call_soon_threadsafe(work, snapshot)
+
+    def _prepare(self, snapshot: Snapshot) -> None:
+        """Fill the caches while the room is being written, so that it can be sent as soon as it is stored."""
+        channel = self._channels.get(snapshot.id)
+        if channel and channel.snapshot and snapshot.version > channel.snapshot.version:
+            for screen in channel.screens:
+                self._changes(channel, screen, snapshot)
 
     def _publish(self, snapshot: Snapshot) -> None:
         channel = self._channels.get(snapshot.id)
@@ -134,21 +144,24 @@ class Hub:
         if screen.secret is not None and not snapshot.admits_screen(screen.secret):
             screen.drop(REVOKED)
             return None
-        table = snapshot.table
-        now = 0 if table.times_out_at is None else self._rooms.now()
-        audience = screen.w or words(table.language), screen.user is None
-        painter = channel.painters.get(audience)
-        if painter is None:
-            painter = channel.painters[audience] = Painter(Audience(audience[0], self._links, audience[1]))
-        public, private = painter.frames(snapshot, screen.user)
+        screen.public, screen.private, members = self._changes(channel, screen, snapshot)
+        screen.version, screen.viewer = snapshot.version, snapshot.viewer(screen.user)
+        return message(
+            snapshot.table, 0 if snapshot.table.times_out_at is None else self._rooms.now(), members
+        )
+
+    def _changes(self, channel: Channel, screen: Screen, snapshot: Snapshot) -> tuple[Frame, Frame, str]:
+        """A screen's frames for a snapshot, and the members in which they differ from what it has."""
+        w, shared = audience = screen.w or words(snapshot.table.language), screen.user is None
+        if audience not in channel.painters:
+            channel.painters[audience] = Painter(Audience(w, self._links, shared))
+        public, private = channel.painters[audience].frames(snapshot, screen.user)
         before, after, members = channel.change
         if before is not screen.public or after is not public:
-            members = encode(audience[0], changed(screen.public, public))
+            members = encode(w, changed(screen.public, public))
             # A first message is not kept, because it is the whole screen.
             if screen.public:
                 channel.change = screen.public, public, members
         if private is not screen.private:
-            members += encode(audience[0], changed(screen.private, private))
-        screen.version, screen.public, screen.private = snapshot.version, public, private
-        screen.viewer = snapshot.viewer(screen.user)
-        return message(table, now, members)
+            members += encode(w, changed(screen.private, private))
+        return public, private, members

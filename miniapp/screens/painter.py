@@ -25,7 +25,7 @@ class Painter:
 
     def __init__(self, audience: regions.Audience) -> None:
         self._to = audience
-        self._version = 0
+        self._table: Table | None = None
         self._steady: Table | None = None
         self._regions: Frame = ()
         self._public: Frame = ()
@@ -33,7 +33,7 @@ class Painter:
 
     def frames(self, snapshot: Snapshot, player: PlayerId | None) -> tuple[Frame, Frame]:
         """The public frame, and one person's own."""
-        if snapshot.version != self._version or self._steady is None:
+        if snapshot.table is not self._table or self._steady is None:
             self._steady = self._build_public(snapshot.table)
         viewer = snapshot.viewer(player)
         if viewer not in self._own:
@@ -53,7 +53,7 @@ class Painter:
         board, waiting, steady = table.board, table.waiting, _without_progress(table)
         if steady != self._steady:
             self._steady, self._regions, self._own = steady, self._build_regions(steady), {}
-        self._version = table.version
+        self._table = table
         self._public = (
             ("awaited", waiting.awaited if waiting and waiting.secrecy == "named" else ()),
             ("#progress", str(escape(progress_line(self._to.w, board, table.names))) if board else ""),

@@ -11,6 +11,7 @@ from miniapp import limits
 from miniapp.live import hub as live
 from tests.support.club import PEOPLE
 from tgbot.rooms.rules.moves import Draft
+from tgbot.storage import Unavailable
 
 ADA, BEN, CLEO, DEV, ELI, FAY = PEOPLE[:6]
 
@@ -68,6 +69,24 @@ def test_a_private_change_wakes_no_screen(club, dial):
     game.do(0, Draft(game.waiting.id, 1))
     game.propose()
     assert heard(socket)["version"] == version + 1
+
+
+def test_a_move_whose_write_fails_at_the_last_moment_reaches_no_screen(club, dial, monkeypatch):
+    def failing_disk(descriptor):
+        socket.send("ping")
+        told.append(heard(socket))
+        raise OSError
+
+    game, told = club.game(), []
+    socket = dial(game, CLEO)
+    version = heard(socket)["version"]
+    with monkeypatch.context() as patch:
+        patch.setattr("os.fsync", failing_disk)
+        with pytest.raises(Unavailable):
+            game.propose(0, 1)
+    assert told == [{"version": version}]
+    game.propose(3, 4)
+    assert heard(socket)["team"] == [3, 4]
 
 
 def test_a_leaver_loses_their_secrets_at_once_even_while_the_table_may_not_know(club, dial):

@@ -26,10 +26,11 @@ class Unsettled:
 
 
 class Repository:
-    def __init__(self, store: Store, now: Callable[[], float]) -> None:
+    def __init__(self, store: Store, now: Callable[[], float], while_writing: Callable[[Room], None]) -> None:
         self._now = now
         self.unsettled = store.collection("unsettled", Unsettled)
         self._rooms = store.collection("rooms", Room, keep=lambda room: not room.settled, if_lost=self._lost)
+        self._rooms.while_writing = while_writing
         self._listeners: list[Callable[[Room], None]] = []
         self._rooms.watch(lambda _, room: self._notify(room))
 

@@ -26,9 +26,12 @@ class Rooms:
     def __init__(
         self, store: Store, players: Players, now: Callable[[], float], rng: Random, deal: Deal
     ) -> None:
-        self.now, self.repository = now, Repository(store, now)
+        self.now, self.repository = now, Repository(store, now, self._while_writing)
         self._players, self._rng, self._deal = players, rng, deal
         self._listeners: list[Callable[[Snapshot], None]] = []
+        # This is told of a room while it is being stored, to get ready. It must show the room to nobody yet.
+        self.prepare: Callable[[Snapshot], None] = lambda snapshot: None
+        self._prepared: tuple[Room, Snapshot] | None = None
         self.repository.watch(self._notify)
 
     def watch(self, listener: Callable[[Snapshot], None]) -> None:
@@ -95,7 +98,12 @@ class Rooms:
                 rooms += filter(None, [self.repository.find(room_id)])
         return [room for room in rooms if room.open and any(seat.owner.id == player for seat in room.seats)]
 
+    def _while_writing(self, room: Room) -> None:
+        prepared = self._prepared = room, Snapshot(room)
+        self.prepare(prepared[1])
+
     def _notify(self, room: Room) -> None:
-        snapshot = Snapshot(room)
+        prepared = self._prepared
+        snapshot = prepared[1] if prepared and prepared[0] is room else Snapshot(room)
         for listener in self._listeners:
             listener(snapshot)

@@ -1,6 +1,7 @@
 """What a place for documents must do. A backend sees only names and bytes."""
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 KEY = re.compile(r"[A-Za-z0-9_-]{1,80}")
@@ -36,6 +37,10 @@ class Conflict(Exception):
     """Another instance changed the document after it was read."""
 
 
+def nothing() -> None:
+    pass
+
+
 class Backend(Protocol):
     # Whether other instances write here too, so that a cached copy may be stale.
     shared: bool
@@ -45,8 +50,18 @@ class Backend(Protocol):
 
     def read(self, collection: str, key: str, known: int) -> Stored: ...
 
-    def write(self, collection: str, key: str, body: bytes | None, expected: int) -> int:
-        """Durably replace the `expected` version, or delete it if `body` is None. Returns the new one."""
+    def write(
+        self,
+        collection: str,
+        key: str,
+        body: bytes | None,
+        expected: int,
+        waiting: Callable[[], None] = nothing,
+    ) -> int:
+        """Durably replace the `expected` version, or delete it if `body` is None. Returns the new one.
+
+        It calls `waiting` just before it starts to wait for the disk or the database.
+        """
 
     def set_aside(self, collection: str, key: str, expected: int) -> None: ...
 

@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Generic, TypeVar
 
 from tgbot.storage.backend import ABSENT, KEY, Conflict
@@ -33,6 +34,8 @@ class Collection(Generic[T]):
         self._cache = cache
         self._locks = locks
         self._wrote = wrote
+        # This is called with each value as its write begins to wait. The write may yet fail.
+        self.while_writing: Callable[[T], None] = lambda value: None
         self._listeners: list[Callable[[str, T | None], None]] = []
 
     def get(self, key: str) -> T | None:
@@ -122,7 +125,7 @@ class Collection(Generic[T]):
         if value is None:
             version = self._backend.write(self._name, key, None, expected)
         else:
-            version = self._documents.save(key, expected, value)
+            version = self._documents.save(key, expected, value, partial(self.while_writing, value))
         entry = Entry(version, value)
         self._cache.put(key, entry)
         self._wrote(time.perf_counter() - started)

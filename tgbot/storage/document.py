@@ -1,5 +1,6 @@
 """One document as a TinyDB of its own: a single record that holds the format and the value."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
@@ -9,7 +10,7 @@ from tinydb.storages import Storage
 from tinydb.table import Document
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
-from tgbot.storage.backend import FORMAT, Backend
+from tgbot.storage.backend import FORMAT, Backend, nothing
 from tgbot.storage.errors import Invalid, StorageError, Unreadable, refuse_newer
 
 T = TypeVar("T")
@@ -95,9 +96,9 @@ class Documents(Codec[T]):
         value: T = record["value"]
         return value
 
-    def save(self, key: str, expected: int, value: T) -> int:
+    def save(self, key: str, expected: int, value: T, waiting: Callable[[], None]) -> int:
         # The record is replaced whole, so the old body need not be read.
-        storage = AtomicStorage(self, key, expected, None)
+        storage = AtomicStorage(self, key, expected, None, waiting)
         TinyDB(storage=lambda: storage).insert(Document({"format": FORMAT, "value": value}, RECORD_ID))
         return storage.version
 
@@ -105,10 +106,17 @@ class Documents(Codec[T]):
 class AtomicStorage(Storage):
     """TinyDB's storage for one version of a document. A write replaces that version whole, or fails."""
 
-    def __init__(self, documents: Documents[Any], key: str, version: int, body: bytes | None) -> None:
+    def __init__(
+        self,
+        documents: Documents[Any],
+        key: str,
+        version: int,
+        body: bytes | None,
+        waiting: Callable[[], None] = nothing,
+    ) -> None:
         self._documents = documents
         self._key = key
-        self._body = body
+        self._body, self._waiting = body, waiting
         self.version = version
 
     def read(self) -> Tables | None:
@@ -117,6 +125,6 @@ class AtomicStorage(Storage):
     def write(self, data: Tables) -> None:
         body = self._documents.serialise(data)
         self.version = self._documents.backend.write(
-            self._documents.collection, self._key, body, self.version
+            self._documents.collection, self._key, body, self.version, self._waiting
         )
         self._body = body

@@ -4,11 +4,11 @@ import fcntl
 import os
 import tempfile
 import time
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from tgbot.storage.backend import ABSENT, COLLECTION, FORMAT, KEY, WHOLE_STORE, Item, Marker, Stored
+from tgbot.storage.backend import ABSENT, COLLECTION, FORMAT, KEY, WHOLE_STORE, Item, Marker, Stored, nothing
 from tgbot.storage.errors import CLOSED, InUse, StorageError, Unavailable, Unreadable, refuse_newer
 from tgbot.storage.files.durable import make_folder, on_disk, replacing, sync_folder
 
@@ -92,7 +92,14 @@ class Folder:
                 body = None
         return Stored(version_of(body), body)
 
-    def write(self, collection: str, key: str, body: bytes | None, expected: int = ABSENT) -> int:
+    def write(
+        self,
+        collection: str,
+        key: str,
+        body: bytes | None,
+        expected: int = ABSENT,
+        waiting: Callable[[], None] = nothing,
+    ) -> int:
         path = self._path(collection, key)
         with on_disk(self.root):
             if body is None:
@@ -100,7 +107,7 @@ class Folder:
                 path.unlink(missing_ok=True)
                 sync_folder(path.parent)
             else:
-                self._replace(path, body)
+                self._replace(path, body, waiting)
         return version_of(body)
 
     def put(self, collection: str, key: str, body: bytes | None) -> int:
@@ -167,10 +174,12 @@ class Folder:
     def _path(self, collection: str, key: str) -> Path:
         return self.root.joinpath(collection, f"{key}.json")
 
-    def _replace(self, path: Path, body: bytes) -> None:
+    def _replace(self, path: Path, body: bytes, waiting: Callable[[], None] = nothing) -> None:
         self._require_claim()
         with replacing(path, self.drafts) as file:
             file.write(body)
+            file.flush()
+            waiting()
 
     def _require_claim(self) -> None:
         if self._claim is None:

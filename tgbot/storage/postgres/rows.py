@@ -1,8 +1,9 @@
 """One row a document, guarded by its version."""
 
 import secrets
+from collections.abc import Callable
 
-from tgbot.storage.backend import ABSENT, FORMAT, Conflict, Stored
+from tgbot.storage.backend import ABSENT, FORMAT, Conflict, Stored, nothing
 from tgbot.storage.postgres import schema
 from tgbot.storage.postgres.connections import Pool
 
@@ -47,11 +48,19 @@ class Rows:
             ).fetchone()
         return Stored(*row) if row else Stored(ABSENT, None)
 
-    def write(self, collection: str, key: str, body: bytes | None, expected: int) -> int:
+    def write(
+        self,
+        collection: str,
+        key: str,
+        body: bytes | None,
+        expected: int,
+        waiting: Callable[[], None] = nothing,
+    ) -> int:
         if body is None:
             self._change(DELETE, collection=collection, key=key, expected=expected)
             return ABSENT
         version = new_version()
+        waiting()
         statement = INSERT if expected == ABSENT else UPDATE
         self._change(statement, collection=collection, key=key, expected=expected, version=version, body=body)
         return version

@@ -45,7 +45,7 @@ class SignIns:
         self._key = hmac.digest(b"WebAppData", token.encode(), "sha256")
         self._wall = wall
         # A refusal is an exception, so only genuine sign-ins take up room here.
-        self._verified = lru_cache(maxsize=1024)(self._verify)
+        self._verified = lru_cache(maxsize=8192)(self._verify)
 
     def check(self, init_data: str) -> Caller:
         if len(init_data) > MAX_MESSAGE:

@@ -19,6 +19,8 @@ from tgbot.rooms import Rooms, Snapshot, Viewer
 REVOKED = 4403
 TOO_SLOW = 4408
 OUTDATED = 4409
+# Preparing updates early saves time but costs CPU, so it stops when more rooms than this have screens.
+QUIET_ROOMS = 100
 
 
 @dataclass(eq=False, slots=True)
@@ -65,7 +67,7 @@ class Hub:
         self._channels: dict[str, Channel] = {}
         self._loop: asyncio.AbstractEventLoop | None = None
         rooms.watch(partial(self._on_loop, self._publish))
-        rooms.prepare = partial(self._on_loop, self._prepare)
+        rooms.prepare = self._prepare_if_quiet
 
     def join(self, room_id: str, screen: Screen) -> None:
         """Join before reading the room, so that no change can fall between the two."""
@@ -101,6 +103,10 @@ class Hub:
     def _on_loop(self, work: Callable[[Snapshot], None], snapshot: Snapshot) -> None:
         if self._loop and snapshot.id in self._channels:
             self._loop.call_soon_threadsafe(work, snapshot)
+
+    def _prepare_if_quiet(self, snapshot: Snapshot) -> None:
+        if len(self._channels) <= QUIET_ROOMS:
+            self._on_loop(self._prepare, snapshot)
 
     def _prepare(self, snapshot: Snapshot) -> None:
         """Fill the caches while the room is being written, so that it can be sent as soon as it is stored."""

@@ -5,6 +5,7 @@ import errno
 import gc
 import logging
 import os
+import random
 import resource
 import signal
 import socket
@@ -36,6 +37,8 @@ from tgbot.storage import StorageError, open_store
 
 log = logging.getLogger(__name__)
 
+# Heroku closes a socket that has been idle for 55 seconds.
+PING_SECONDS = (20, 50)
 MAX_SOCKET_MESSAGE = 16 * 1024
 MACOS_OPEN_FILES = 10_240
 RETRY_SECONDS = 3.0
@@ -74,9 +77,24 @@ def prepare_process() -> None:
     gc.set_threshold(2_000, 200, 4)
 
 
+class _SpreadPings(uvicorn.Config):
+    """Gives each socket its own time between pings.
+
+    Screens connect together after a restart, and pinging thousands at once would hold moves up.
+    """
+
+    @property
+    def ws_ping_interval(self) -> float | None:
+        return random.uniform(*PING_SECONDS)
+
+    @ws_ping_interval.setter
+    def ws_ping_interval(self, _: float | None) -> None:
+        pass
+
+
 def web_server(app: ASGIApp) -> uvicorn.Server:
     """One worker whatever WEB_CONCURRENCY says, and no access log: its lines would hold room ids."""
-    config = uvicorn.Config(
+    config = _SpreadPings(
         app,
         interface="asgi3",
         workers=1,

@@ -19,6 +19,9 @@ T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
+# The listener rests this long after each query, so that a run of writes costs one.
+GATHER = 0.02
+
 
 class Store:
     def __init__(self, data_dir: Path, database_url: str | None) -> None:
@@ -98,7 +101,7 @@ class Store:
         listener = Listener(url, self._collections)
         listener.listen()
         opened.callback(
-            Repeating("Hearing other instances", listener.step, pause=0, finish=listener.hang_up).stop
+            Repeating("Hearing other instances", listener.step, pause=GATHER, finish=listener.hang_up).stop
         )
 
         leadership = Leadership(url)

@@ -183,3 +183,9 @@ def test_it_waits_for_a_new_name_to_reach_telegram(site):
     server = site.serve()
     assert "can't find PUBLIC_URL's name yet" in server.log
     assert site.telegram.updates.webhook.url == f"{server.url}/telegram"
+
+
+def test_sockets_are_pinged_at_different_times_and_before_a_host_closes_them():
+    config = web_server(None).config
+    intervals = [config.ws_ping_interval for _ in range(100)]
+    assert min(intervals) + 15 < max(intervals) < 55

@@ -153,6 +153,19 @@ def test_many_chats_at_once_take_turns_within_the_overall_limit(hall):
     assert [len(group.bot_messages) for group in groups] == [1] * 90
 
 
+def test_after_a_restart_open_rooms_are_served_before_a_backlog_of_closed_ones(hall):
+    hall.telegram.go_down()
+    parties = [hall.party(1) for _ in range(30)]
+    for party in parties:
+        party.id = hall.service.opening.lobby(party.group.id, 0, user_of(party.people[0]), "en").id
+    for party in parties[:15] + parties[16:]:
+        party.in_app.act(0, "fill").act(0, "start").act(0, "cancel")
+    hall.telegram.recover()
+    hall.restart()
+    hall.deliver()
+    assert parties[15].board.button("Join")
+
+
 def test_someone_who_spams_commands_cannot_use_up_the_groups_budget(hall):
     party = hall.party(6).start(FIVE, players=5)
     before = len(party.group.shown)

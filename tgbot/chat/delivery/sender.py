@@ -28,6 +28,7 @@ GATHER = 0.02
 # The bot counts as crowded when a chat has had to wait this long for its turn.
 CROWDED_AFTER = 1.0
 RETRY_SECONDS = 5.0
+OPENED_AT_ONCE = 10
 
 
 class Sender:
@@ -38,8 +39,9 @@ class Sender:
         self.on_call: Callable[[str], None] = lambda result: None
         self._parts, self._bot, self._clock, self._leading = parts, parts.bot, parts.clock, leading
         self._notes = Notes(parts.service, parts.links)
-        # Rooms whose delivery has yet to be made, and when to try that next.
+        # Rooms whose delivery has yet to be read or made, those just read, and when to try that next.
         self._new: dict[str, Snapshot] = {}
+        self._opened: set[str] = set()
         self._open_at = float("-inf")
         self._limit = overall_limit()
         self._heard: dict[str, Snapshot] = {}
@@ -119,10 +121,13 @@ class Sender:
             if room := self._heard.pop(room_id, known):
                 self._notes.hear(room, now)
                 self._assign(room, now)
+            self._opened.discard(room_id)
 
     def _assign(self, room: Snapshot, now: float) -> None:
         """Put a room in the queue of the chat that follows it, if there is one."""
-        chat = self._parts.deliveries.chat_of(room.id) if room.in_chat else None
+        # A delivery is read afresh when its room is taken on, because another instance may have advanced it.
+        current = room.id in self._queue_of or room.id in self._opened
+        chat = self._parts.deliveries.chat_of(room.id) if room.in_chat and current else None
         self._new.pop(room.id, None)
         if room.id in self._queue_of and self._queue_of[room.id].chat != chat:
             self._drop(room.id)
@@ -143,6 +148,7 @@ class Sender:
         for room in rooms:
             try:
                 await asyncio.to_thread(self._parts.deliveries.open, room)
+                self._opened.add(room.id)
                 self._changed.add(room.id)
             except (StorageError, NotFound) as error:
                 log.warning("sending will be tried again: %s", error)
@@ -164,7 +170,9 @@ class Sender:
                 self._drop(room_id)
         if self._new and self._open_at <= now:
             self._open_at = now + RETRY_SECONDS
-            return self._open_deliveries(list(self._new.values()))
+            # After a restart there are many. A few at a time, open ones first, lets a new lobby go ahead.
+            waiting = sorted(self._new.values(), key=lambda room: room.open)[::-1]
+            return self._open_deliveries(waiting[:OPENED_AT_ONCE])
         if due := self._notes.take_due(now):
             return self._send_notes(due)
         while self._agenda and self._agenda[0][0] <= now and self._limit.ready_at() <= now:

@@ -171,7 +171,7 @@ def test_after_forgetting_the_whole_store_has_neither_the_id_nor_the_name(club):
     club.act(club.service.opening.practice(zed, "en", in_chat=True).id, zed, "cancel")
     replaced = club.game(people=people).act(0, "leave").act(PEOPLE[9], "take_seat", 0)
     with pytest.raises(Stale, match="wait until it ends"):
-        club.service.erase(zed.id)
+        club.service.erasure.erase(zed.id)
     replaced.act(PEOPLE[10], "cancel", admin=True)
     club.wait(0)
     before = won.table
@@ -183,7 +183,7 @@ def test_after_forgetting_the_whole_store_has_neither_the_id_nor_the_name(club):
         ]
 
     assert found()
-    club.service.erase(zed.id)
+    club.service.erasure.erase(zed.id)
     assert found() == []
     assert (won.table.names[0], won.table.board) == ("#1", before.board)
     assert len(report(club, 1).ranking) == 4
@@ -202,5 +202,5 @@ def test_forgetting_follows_a_lobby_that_opened_before_the_news_of_a_move(club):
     club.service.groups.move(-5, CHAT)
     room.play_out()
     assert "Fay" in [row.name for row in report(club).ranking]
-    club.service.erase(PEOPLE[5].id)
+    club.service.erasure.erase(PEOPLE[5].id)
     assert "Fay" not in [row.name for row in report(club).ranking]

@@ -192,7 +192,7 @@ def test_released_data_opens_whole_and_every_game_plays_to_its_end(new_place, mo
 
         leavers = [person for name in ("lobby", "replaced") for person in hall.parties[name].people]
         for person in leavers:
-            hall.service.erase(user_of(person).id)
+            hall.service.erasure.erase(user_of(person).id)
     stored = str(contents(place))
     traces = [trace for each in leavers for trace in (str(each.id), telegram_player(each.id), each.name)]
     assert [trace for trace in traces if trace in stored] == []

@@ -7,15 +7,15 @@ from random import Random, SystemRandom
 
 from tgbot import game
 from tgbot.clubs.counting import Counting
+from tgbot.clubs.erasure import Erasure
 from tgbot.clubs.groups import Groups
 from tgbot.clubs.opening import Opening
 from tgbot.clubs.standings import Archive
 from tgbot.clubs.statistics import Statistics
-from tgbot.players import PlayerId, Players, User
+from tgbot.players import Players, User
 from tgbot.rooms import Rooms, Snapshot
 from tgbot.rooms.commands import Command, Deal
 from tgbot.rooms.rules.lobby import Arrange, Configure, SetRules
-from tgbot.rooms.rules.upkeep import Erase
 from tgbot.rooms.scheduler import Scheduler
 from tgbot.storage import Store
 
@@ -31,13 +31,14 @@ class Service:
         rng: Random | None = None,
         deal: Deal = game.deal,
     ) -> None:
-        rng, self._archive = rng or SystemRandom(), Archive(store)
+        rng, archive = rng or SystemRandom(), Archive(store)
         self.store, self.players = store, Players(store)
         self.rooms = Rooms(store, self.players, now, rng, deal)
         self.groups = Groups(store, self.players, self.rooms, lambda: f"{rng.getrandbits(80):020x}")
         self.opening = Opening(self.groups, self.players, self.rooms)
-        self.statistics = Statistics(self._archive, self.rooms)
-        self.counting = Counting(self._archive, self.players, wall or now)
+        self.statistics = Statistics(archive, self.rooms)
+        self.counting = Counting(archive, self.players, wall or now)
+        self.erasure = Erasure(self.players, self.rooms, self.groups, archive)
         self.scheduler = Scheduler(self.rooms, self.counting.count)
 
     def do(
@@ -48,25 +49,3 @@ class Service:
         if isinstance(command, Configure | SetRules | Arrange):
             self.groups.change(room.group, lambda group: replace(group, setup=room.table.setup))
         return room
-
-    def erase(self, player: PlayerId) -> None:
-        """Remove a player's id, name and statistics. Their seats in past games stay, without a name."""
-        trail = self.players.trail(player)
-        rooms = list(filter(None, map(self.rooms.repository.find, trail.rooms)))
-        for room in rooms:
-            if (
-                room.kind != "practice"
-                and (room.open or room.uncounted)
-                and room.seat_once_of(player) is not None
-            ):
-                raise game.Stale(
-                    "You are in an open game. Leave its lobby, or wait until it ends, and ask again."
-                )
-        for room in rooms:
-            self.rooms.tell(room.id, Erase(player))
-        # A room can have moved to another group since, with a chat that became a supergroup.
-        for group in {*trail.groups, *(room.group for room in rooms)}:
-            self.groups.take_off_list(group, player)
-            self._archive.erase(group, player)
-        self.groups.erase_own(player)
-        self.players.erase(player)

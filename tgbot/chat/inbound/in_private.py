@@ -111,5 +111,5 @@ class InPrivate:
     def _forget(self, request: Request, w: Words) -> Outgoing:
         if request.argument != "confirmed":
             return replies.confirm_forgetting(w)
-        self._service.erase(request.user.id)
+        self._service.erasure.erase(request.user.id)
         return Outgoing(said(w, w.t("Done. I no longer have your id, name or statistics.")))

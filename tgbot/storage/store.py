@@ -69,6 +69,10 @@ class Store:
         self._collections[name] = collection
         return collection
 
+    def erase_set_aside(self, matches: Callable[[str, str, bytes], bool]) -> None:
+        """Durably delete each set-aside document for which `matches(collection, key, body)` is true."""
+        self._backend.erase_set_aside(matches)
+
     def check(self) -> None:
         """Raise Unavailable unless storage takes a write."""
         self._backend.check()

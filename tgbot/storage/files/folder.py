@@ -135,6 +135,16 @@ class Folder:
             self._path(collection, key).rename(self.aside / f"{collection}.{key}.{time.time_ns()}.json")
             sync_folder(self.aside)
 
+    def erase_set_aside(self, matches: Callable[[str, str, bytes], bool]) -> None:
+        self._require_claim()
+        with on_disk(self.root):
+            for path in self.aside.glob("*.*.*.json"):
+                collection, key, _ = path.name.split(".", 2)
+                with suppress(FileNotFoundError):  # Another erasure deleted it first.
+                    if matches(collection, key, path.read_bytes()):
+                        path.unlink()
+                        sync_folder(self.aside)
+
     def keys(self, collection: str) -> list[str]:
         names: set[str] = set()
         with on_disk(self.root):

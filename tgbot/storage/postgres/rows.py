@@ -68,6 +68,18 @@ class Rows:
     def set_aside(self, collection: str, key: str, expected: int) -> None:
         self._change(SET_ASIDE, collection=collection, key=key, expected=expected)
 
+    def erase_set_aside(self, matches: Callable[[str, str, bytes], bool]) -> None:
+        with self._pool.borrow() as connection:
+            rows = connection.execute(
+                "SELECT shelf, key, body FROM roundtable_unreadable", binary=True
+            ).fetchall()
+        for row in rows:
+            if matches(*row):
+                with self._pool.borrow() as connection:
+                    connection.execute(
+                        "DELETE FROM roundtable_unreadable WHERE shelf = %s AND key = %s AND body = %s", row
+                    )
+
     def keys(self, collection: str) -> list[str]:
         with self._pool.borrow() as connection:
             rows = connection.execute("SELECT key FROM roundtable_documents WHERE shelf = %s", [collection])

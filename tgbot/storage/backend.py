@@ -1,7 +1,7 @@
 """What a place for documents must do. A backend sees only names and bytes."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
 KEY = re.compile(r"[A-Za-z0-9_-]{1,80}")
@@ -49,6 +49,9 @@ class Backend(Protocol):
         """Make room for a collection and record its format, or raise TooNew."""
 
     def read(self, collection: str, key: str, known: int) -> Stored: ...
+
+    def read_many(self, collection: str, keys: Sequence[str]) -> dict[str, bytes]:
+        """The bodies of those that exist."""
 
     def write(
         self,

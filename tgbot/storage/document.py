@@ -1,6 +1,6 @@
 """One document as a TinyDB of its own: a single record that holds the format and the value."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
@@ -10,7 +10,7 @@ from tinydb.storages import Storage
 from tinydb.table import Document
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
-from tgbot.storage.backend import FORMAT, Backend, nothing
+from tgbot.storage.backend import ABSENT, FORMAT, KEY, Backend, nothing
 from tgbot.storage.errors import Invalid, StorageError, Unreadable, refuse_newer
 
 T = TypeVar("T")
@@ -95,6 +95,13 @@ class Documents(Codec[T]):
             )
         value: T = record["value"]
         return value
+
+    def scan(self, keys: Sequence[str]) -> Iterator[T]:
+        """The values under these keys, in order, in one read. Missing and damaged ones are left out."""
+        bodies = self.backend.read_many(self.collection, list(filter(KEY.fullmatch, keys)))
+        for key in filter(bodies.__contains__, keys):
+            with suppress(Unreadable):
+                yield self.load(key, ABSENT, bodies[key])
 
     def save(self, key: str, expected: int, value: T, waiting: Callable[[], None]) -> int:
         # The record is replaced whole, so the old body need not be read.

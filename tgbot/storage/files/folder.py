@@ -4,7 +4,7 @@ import fcntl
 import os
 import tempfile
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
@@ -91,6 +91,9 @@ class Folder:
                 (self.root / collection).stat()  # A disk that has gone is not a missing document.
                 body = None
         return Stored(version_of(body), body)
+
+    def read_many(self, collection: str, keys: Sequence[str]) -> dict[str, bytes]:
+        return {key: body for key in keys if (body := self.read(collection, key, ABSENT).body) is not None}
 
     def write(
         self,

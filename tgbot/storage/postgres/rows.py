@@ -1,7 +1,7 @@
 """One row a document, guarded by its version."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from tgbot.storage.backend import ABSENT, FORMAT, Conflict, Stored, nothing
 from tgbot.storage.postgres import schema
@@ -47,6 +47,11 @@ class Rows:
                 binary=True,
             ).fetchone()
         return Stored(*row) if row else Stored(ABSENT, None)
+
+    def read_many(self, collection: str, keys: Sequence[str]) -> dict[str, bytes]:
+        query = "SELECT key, body FROM roundtable_documents WHERE shelf = %s AND key = ANY(%s)"
+        with self._pool.borrow() as connection:
+            return dict(connection.execute(query, [collection, list(keys)], binary=True).fetchall())
 
     def write(
         self,

@@ -185,3 +185,32 @@ def test_someone_who_left_the_group_is_neither_in_the_rematch_nor_can_ask_for_on
         with pytest.raises(Refusal):
             club.service.opening.rematch(room.id, PEOPLE[4])
     assert "Eli" not in club.service.opening.rematch(second.id, PEOPLE[0]).table.names
+
+
+@pytest.mark.parametrize("by_rematch", [True, False])
+def test_a_cancelled_lobby_does_not_use_up_the_rematch_but_a_later_deal_does(club, by_rematch):
+    game = club.game(chat=CHAT).play_out()
+    for _ in range(2):
+        lobby = club.service.opening.rematch(game.id, PEOPLE[0]) if by_rematch else club.lobby(1, CHAT)
+        club.act(lobby.id, PEOPLE[0], "cancel")
+        club.wait(1)
+    again = club.service.opening.rematch(game.id, PEOPLE[0])
+    assert (again.open, len(again.table.seats), game.table.rematch) == (True, 5, again.id)
+    club.act(again.id, PEOPLE[0], "cancel")
+    club.game(chat=CHAT).play_out()
+    club.lobby(1, CHAT).act(0, "cancel")
+    with pytest.raises(Stale, match="expired"):
+        club.service.opening.rematch(game.id, PEOPLE[0])
+
+
+def test_a_tables_rematch_is_opened_again_after_its_lobby_was_closed(club):
+    game = club.table().act(0, "start").play_out()
+    club.act(club.service.opening.rematch(game.id, PEOPLE[0]).id, PEOPLE[0], "cancel")
+    again = club.service.opening.rematch(game.id, PEOPLE[1])
+    assert (again.open, club.service.opening.rematch(game.id, PEOPLE[2]).id) == (True, again.id)
+
+
+def test_an_old_practice_games_rematch_leads_to_the_one_that_is_running(club):
+    first, second = (club.service.opening.practice(PEOPLE[0], "en") for _ in range(2))
+    assert club.service.opening.rematch(first.id, PEOPLE[0]).id == second.id
+    assert club.rooms.get(second.id).open

@@ -90,6 +90,13 @@ class Club:
             self.act(room.id, person, "join", member=True)
         return Seated(self, room.id, people[:players])
 
+    def table(self, players=5):
+        """A lobby that its people have joined by its link."""
+        room = self.service.opening.table(PEOPLE[0], "en")
+        for person in PEOPLE[1:players]:
+            self.act(room.id, person, "join")
+        return Seated(self, room.id, PEOPLE[:players])
+
     def game(
         self,
         players=5,

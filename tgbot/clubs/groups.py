@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
+from tgbot.clubs.members import Members
 from tgbot.players import Person, PlayerId, Players, User
 from tgbot.rooms import Rooms, Setup, Snapshot, TooMany
 from tgbot.rooms.rules.presence import LeftGroup
@@ -26,8 +27,10 @@ class Group:
     chat: int | None = None
     language: str | None = None
     setup: Setup = field(default_factory=Setup)
-    # The newest room in each slot.
+    # The newest room in each slot. Settled ones are dropped as a lobby opens, so a forum's list stays short.
     rooms: dict[int, str] = field(default_factory=dict)
+    # Of the rooms that were dropped, the last in each slot that had been dealt.
+    dealt: dict[int, str] = field(default_factory=dict)
     to_call: tuple[Person, ...] = ()
 
 
@@ -36,6 +39,7 @@ class Groups:
         self._keys = store.collection("chats", GroupKey)
         self._groups = store.collection("groups", Group)
         self._players, self._rooms, self.new_id = players, rooms, new_id
+        self.members = Members(store, players)
 
     def key_of(self, owner: int | PlayerId) -> str | None:
         """The key of a chat's group, or of a player's own."""
@@ -63,8 +67,30 @@ class Groups:
         return self._groups.update(key, changed) or Group()
 
     def rooms(self, chat: int) -> list[Snapshot]:
-        """The newest room in each of a chat's slots, open or not."""
+        """A chat's open rooms, and those that have lately closed."""
         return list(filter(None, map(self._rooms.find, self.of(chat).rooms.values())))
+
+    def reserve(self, key: str, slot: int, room_id: str, language: str) -> Group:
+        """Give a slot to a room that is about to be made, unless an open room has it."""
+
+        def reserved(group: Group) -> Group:
+            rooms, dealt = dict(group.rooms), dict(group.dealt)
+            for its_slot, its_id in group.rooms.items():
+                room = self._rooms.repository.find(its_id)
+                if room and (room.settled or (its_slot == slot and not room.open)):
+                    del rooms[its_slot]
+                    if room.game:
+                        dealt[its_slot] = its_id
+            return replace(
+                group, language=group.language or language, rooms={slot: room_id} | rooms, dealt=dealt
+            )
+
+        return self.change(key, reserved)
+
+    def last_dealt(self, key: str, slot: int) -> str | None:
+        group = self.get(key)
+        newest = self._rooms.repository.find(group.rooms.get(slot, ""))
+        return newest.id if newest and newest.game else group.dealt.get(slot)
 
     def set_language(self, chat: int, language: str) -> None:
         self.change(self.register(chat), lambda group: replace(group, language=language))
@@ -91,11 +117,17 @@ class Groups:
             self.change(key, unlisted)
 
     def left(self, chat: int, player: PlayerId) -> None:
-        for room in self.rooms(chat):
-            self._rooms.tell(room.id, LeftGroup(player))
-        self.take_off_list(self.key_of(chat), player)
+        key = self.key_of(chat)
+        if key is None:
+            return
+        self.members.gone(key, player)
+        for room in self._rooms.open_for(player):
+            if room.group == key:
+                self._rooms.tell(room.id, LeftGroup(player))
+        self.take_off_list(key, player)
 
     def erase_own(self, player: PlayerId) -> None:
+        self.members.erase(player)
         self._keys.update(player, lambda _: None)
 
     def move(self, old_chat: int, new_chat: int) -> None:

@@ -3,13 +3,14 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from tgbot.clubs.groups import Group, Groups
+from tgbot.clubs.groups import Groups
+from tgbot.clubs.rematches import rematches
 from tgbot.game import MIN_PLAYERS, Forbidden, Illegal, Stale, mix
-from tgbot.players import Players, User
+from tgbot.players import PlayerId, Players, User
 from tgbot.rooms import Rooms, Setup, Snapshot, TooMany
 from tgbot.rooms.handle import handle
 from tgbot.rooms.log import Called
-from tgbot.rooms.model import Cancelled, Kind, Room, Seat
+from tgbot.rooms.model import Finished, Kind, Room, Seat
 from tgbot.rooms.repository import found
 from tgbot.rooms.rules.hosting import make_host
 from tgbot.rooms.rules.lobby import Fill, Start
@@ -65,21 +66,26 @@ class Opening:
         if old.open:
             raise Stale("This game isn't over yet.")
         mine = next((seat for seat in old.seats if seat.owner.id == user.id), None)
-        if mine is None or (mine.presence.left_group and not in_chat):
+        if mine is None or not (in_chat or self._may_be_seated(old, user.id)):
             raise Forbidden("Only someone who played can ask for a rematch.")
         if old.kind == "practice":
-            return self.practice(user, old.language, len(old.seats), in_chat, old.setup)
-        if old.rematch and (newer := self._rooms.find(old.rematch)):
-            if not newer.open:
-                raise Stale("That has expired: this game is over.")
-            return newer
-        if old.kind == "group" and (isinstance(old.phase, Cancelled) or self._played_since(old)):
-            # Otherwise someone who has since left the group could make the bot write in it.
+            running = (room for room in self._rooms.open_for(user.id) if room.table.kind == "practice")
+            return next(running, None) or self.practice(
+                user, old.language, len(old.seats), in_chat, old.setup
+            )
+        # A lobby that was cancelled is passed over.
+        last = old
+        for last in rematches(self._rooms, old):
+            if last.open:
+                return Snapshot(last)
+            if last.game:
+                break
+        if (last is not old and last.game) or (old.kind == "group" and not self._is_latest_result(old)):
             raise Stale("That has expired: this game is over.")
         seats = tuple(
             Seat(index, user.person if seat is mine else seat.owner, seat.computer)
             for index, seat in enumerate(old.seats)
-            if seat is mine or seat.computer or (seat.owner.id and seat.here)
+            if seat is mine or seat.computer or (seat.here and self._may_be_seated(old, seat.owner.id))
         )
         new = self._new(old.kind, old.group, user, old.language)
         new = replace(new, slot=old.slot, setup=old.setup, seats=seats, removed=old.removed)
@@ -87,15 +93,21 @@ class Opening:
             new = make_host(new, new.seat_of(user.id) or 0)
         if old.kind == "group":
             room, _ = self._in_slot(new, user)
-            self._rooms.tell(old.id, LinkRematch(room.id))
+            self._rooms.tell(old.id, LinkRematch(room.id, old.rematch))
             return Snapshot(room)
-        linked = self._rooms.tell(old.id, LinkRematch(new.id)).table.rematch
-        return Snapshot(self._add(replace(new, id=linked or new.id, screen=old.screen), user))
+        linked = self._rooms.tell(last.id, LinkRematch(new.id)).table.rematch
+        return Snapshot(self._add(replace(new, id=linked or new.id, screen=last.screen), user))
 
-    def _played_since(self, room: Room) -> bool:
-        """Whether its slot has had a later game. An open lobby doesn't count."""
-        latest = self._rooms.repository.find(self._groups.get(room.group).rooms.get(room.slot, ""))
-        return latest is not None and latest.id != room.id and latest.phase.status != "lobby"
+    def _is_latest_result(self, room: Room) -> bool:
+        """Whether it was played out, and no later game has been dealt in its slot."""
+        latest = self._groups.last_dealt(room.group, room.slot)
+        return isinstance(room.phase, Finished) and latest in (room.id, None)
+
+    def _may_be_seated(self, room: Room, player: PlayerId | None) -> bool:
+        """Someone who has left a group's chat has no part in its rematches."""
+        return player is not None and (
+            room.kind != "group" or self._groups.members.includes(room.group, player)
+        )
 
     def _new(self, kind: Kind, group: str, host: User, language: str) -> Room:
         setup, seats = self._groups.get(group).setup, (Seat(0, host.person),)
@@ -103,16 +115,7 @@ class Opening:
 
     def _in_slot(self, new: Room, host: User) -> tuple[Room, bool]:
         """The slot's id is reserved first, so that of two requests at once only one creates a room."""
-
-        def reserve(group: Group) -> Group:
-            current = self._rooms.find(group.rooms.get(new.slot, ""))
-            if new.slot in group.rooms and (current is None or current.open):
-                return group
-            return replace(
-                group, language=group.language or new.language, rooms=group.rooms | {new.slot: new.id}
-            )
-
-        group = self._groups.change(new.group, reserve)
+        group = self._groups.reserve(new.group, new.slot, new.id, new.language)
         if existing := self._rooms.repository.find(group.rooms[new.slot]):
             return existing, False
         called = tuple(person for person in group.to_call if new.seat_of(person.id) is None)
@@ -120,7 +123,8 @@ class Opening:
         for player in filter(None, (person.id for person in called)):
             self._players.extend_trail(player, room.group, room.id)
         room = self._add(room.logging(Called(called)) if called else room, host)
-        self._groups.take_off_list(room.group, *(person.id for person in group.to_call))
+        # The others stay on the list until the chat has called them.
+        self._groups.take_off_list(room.group, *(seat.owner.id for seat in room.seats))
         return room, room.host == host.id
 
     def _add(self, room: Room, host: User) -> Room:

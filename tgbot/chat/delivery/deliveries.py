@@ -7,6 +7,7 @@ from typing import Literal
 
 from tgbot.clubs import Service
 from tgbot.rooms import Snapshot
+from tgbot.rooms.log import Called
 from tgbot.rooms.rules.clock import ChatFailing
 from tgbot.rooms.rules.upkeep import ChatDone
 
@@ -68,6 +69,8 @@ class Deliveries:
     def change(self, room_id: str, change: Callable[[Delivery], Delivery]) -> None:
         def changed(old: Delivery | None) -> Delivery | None:
             new = old and change(old)
+            if old and new and old.board is None and new.told > old.told:
+                self._mark_called(room_id, new.told)
             return old if new == old else new
 
         delivery = self._stored.update(room_id, changed)
@@ -81,7 +84,7 @@ class Deliveries:
         """By room, the deliveries that are under way to a chat."""
         self._index_chat(chat)
         seen = [room_id for room_id, its_chat in self._chats.copy().items() if its_chat == chat]
-        stored = {room_id: self._stored.get(room_id) for room_id in seen}
+        stored = {room_id: self._stored.peek(room_id) for room_id in seen}
         return {
             room_id: delivery for room_id, delivery in stored.items() if delivery and delivery.chat == chat
         }
@@ -101,6 +104,13 @@ class Deliveries:
             self.change(
                 room_id, lambda old: replace(old, chat=new_chat, board=None, outdated=(), blocked=None)
             )
+
+    def _mark_called(self, room_id: str, told: int) -> None:
+        """Someone leaves the list for the next game only once they were called to an open lobby."""
+        room = self._service.rooms.get(room_id)
+        for entry in room.table.log[:told] if room.table.status == "lobby" else ():
+            if isinstance(entry, Called):
+                self._service.groups.take_off_list(room.group, *(person.id for person in entry.people))
 
     def _read_chat(self, chat: int) -> None:
         """Find a chat's deliveries from before this instance started. It hears of later ones."""

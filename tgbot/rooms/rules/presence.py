@@ -47,8 +47,6 @@ class Leave(Command):
 
 @dataclass(frozen=True)
 class LeftGroup(Command):
-    """After the game, this only keeps the player out of the rematch."""
-
     player: PlayerId
 
     def apply(self, room: Room, ctx: Context) -> Room:

@@ -27,12 +27,13 @@ class MoveToGroup(Command):
 
 @dataclass(frozen=True)
 class LinkRematch(Command):
-    """Point at the rematch, unless another request got there first."""
+    """Point at the rematch in place of the `cancelled` one, unless another request got there first."""
 
     rematch: str
+    cancelled: str | None = None
 
     def apply(self, room: Room, ctx: Context) -> Room:
-        return replace(room, rematch=room.rematch or self.rematch)
+        return replace(room, rematch=self.rematch) if room.rematch == self.cancelled else room
 
 
 class Counted(Command):

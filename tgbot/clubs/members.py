@@ -1,0 +1,49 @@
+"""Who is in which group's chat, as far as we have seen. Telegram can't always say."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from tgbot.players import PlayerId, Players
+from tgbot.storage import Store
+
+
+@dataclass(frozen=True, slots=True)
+class Memberships:
+    """By group: whether the last that we saw of a player was that they were in it, or that they had gone."""
+
+    inside: dict[str, bool] = field(default_factory=dict)
+
+
+class Members:
+    def __init__(self, store: Store, players: Players) -> None:
+        self._stored, self._players = store.collection("memberships", Memberships), players
+
+    def includes(self, group: str, player: PlayerId) -> bool:
+        """Someone who has had a seat in a group counts as a member until they are seen to go."""
+        known = (self._stored.get(player) or Memberships()).inside.get(group)
+        return group in self._players.trail(player).groups if known is None else known
+
+    def seen(self, group: str, player: PlayerId) -> None:
+        """This is called for every tap, so it trusts the cache and writes only what is news."""
+        if not (self._stored.peek(player) or Memberships()).inside.get(group):
+            self._set(group, player, True)
+
+    def gone(self, group: str, player: PlayerId) -> None:
+        """Nothing is stored of someone whom we never knew."""
+        if self.includes(group, player):
+            self._set(group, player, False)
+
+    def watch_departures(self, listener: Callable[[PlayerId, set[str]], None]) -> None:
+        """Hear, on any thread, of a player and the groups that they have left."""
+
+        def changed(player: str, stored: Memberships | None) -> None:
+            if stored and (left := {group for group, inside in stored.inside.items() if not inside}):
+                listener(PlayerId(player), left)
+
+        self._stored.watch(changed)
+
+    def erase(self, player: PlayerId) -> None:
+        self._stored.update(player, lambda _: None)
+
+    def _set(self, group: str, player: PlayerId, inside: bool) -> None:
+        self._stored.update(player, lambda old: Memberships((old or Memberships()).inside | {group: inside}))

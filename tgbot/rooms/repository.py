@@ -30,6 +30,7 @@ class Repository:
         self._now = now
         self.unsettled = store.collection("unsettled", Unsettled)
         self._rooms = store.collection("rooms", Room, keep=lambda room: not room.settled, if_lost=self._lost)
+        self.scan = self._rooms.scan
         self._rooms.while_writing = while_writing
         self._listeners: list[Callable[[Room], None]] = []
         self._rooms.watch(lambda _, room: self._notify(room))

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Generic, TypeVar
@@ -46,6 +46,10 @@ class Collection(Generic[T]):
         """As `get`, but a cached value is trusted, though another instance may have just replaced it."""
         cached = self._cache.get(key)
         return cached.value if cached else self._fetch(key)
+
+    def scan(self, keys: Sequence[str]) -> Iterator[T]:
+        """The stored values under these keys, for a reader that passes by once. The cache stays as it is."""
+        return self._documents.scan(keys)
 
     def keys(self) -> list[str]:
         return self._backend.keys(self._name)

@@ -21,6 +21,7 @@ ROLES = "Merlin|Percival|Servant|Assassin|Morgana|Mordred|Oberon|Minion|Lancelot
 SECRET = re.compile(
     rf"({'|'.join(NAMES)})[^\w\n]+(Good |Evil |Loyal )?({ROLES})|Shown to you|Lady says|your flip|Picked \d"
 )
+NOT_FOR_MESSAGES = (Fault.MEMBER_UNKNOWN, Fault.ADMIN_REQUIRED, Fault.REVOKED)
 HELPFUL = ("Take seat", "Move on", "Resume", "Add a minute")
 
 
@@ -176,7 +177,7 @@ class Crowd:
 def misbehave(hall):
     rng, telegram = hall.rng, hall.telegram
     if rng.random() < 0.15:
-        fault = rng.choice(list(Fault))
+        fault = rng.choice([fault for fault in Fault if fault not in NOT_FOR_MESSAGES])
         telegram.fail(
             fault,
             rng.choice(["sendMessage", "editMessageText", "answerCallbackQuery"]),

@@ -18,10 +18,6 @@ class Hall(Simulation):
     def __init__(self, folder, seed=0, public_url=APP, **sandbox):
         super().__init__(folder, Random(seed), public_url, Deal(), **sandbox)
 
-    def restart(self):
-        self.store.close()
-        self._open()
-
     def our_mistakes(self):
         """Calls that Telegram refused for what we sent, or for how fast."""
         ours = ("too many", "parse", "too long", "_invalid", "empty")

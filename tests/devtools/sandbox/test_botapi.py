@@ -249,3 +249,49 @@ def test_logs_can_be_bounded(history):
     for text in "abc":
         telegram.call("sendMessage", {"chat_id": group.id, "text": text})
     assert (len(telegram.calls()), len(group.shown), len(group.messages)) == (history, history, 3)
+
+
+def test_only_an_admin_can_look_up_hidden_members(api, group, bob):
+    group.hides_members = True
+    assert "CHAT_ADMIN_REQUIRED" in api("getChatMember", chat_id=group.id, user_id=bob.id)
+    group.promote_bot()
+    assert api("getChatMember", chat_id=group.id, user_id=bob.id)["status"] == "member"
+
+
+def test_someone_banned_stays_out_until_the_ban_is_lifted(group, bob):
+    group.kick(bob)
+    with pytest.raises(ValueError, match="banned"):
+        bob.join(group)
+    group.unban(bob), bob.join(group)
+    assert group.status(bob.id) == "member"
+
+
+def test_menu_calls_are_flood_limited(api, telegram, clock):
+    telegram.limits = Limits(menu_calls_per_minute=2)
+    commands = [{"command": "a", "description": "d"}]
+    api("setMyCommands", commands=commands)
+    assert api("getChatMenuButton") == {"type": "commands"}
+    assert api("setMyCommands", commands=[]) == "429 Too Many Requests: retry after 60"
+    clock.advance(60)
+    assert api("getMyCommands") == commands
+
+
+def test_only_a_reply_puts_a_message_among_a_posts_comments(send, telegram, group, ann):
+    comments = group.channel_post("News")
+    asked = ann.say(comments, "/newgame")
+    update = telegram.drain()[-1]["message"]
+    assert (update["message_thread_id"], "is_topic_message" in update) == (comments.opening.id, False)
+    assert update["reply_to_message"]["is_automatic_forward"]
+    assert "thread not found" in send(message_thread_id=comments.opening.id)
+    send("outside")
+    send("to the post", reply_parameters={"message_id": comments.opening.id})
+    send("to a comment", reply_parameters={"message_id": asked.id})
+    assert [message.text for message in comments.bot_messages] == ["to the post", "to a comment"]
+
+
+def test_several_messages_are_deleted_all_or_none(api, send, group, ann):
+    ours, theirs = [send()["message_id"], send()["message_id"]], ann.say(group, "mine")
+    assert "can't be deleted" in api("deleteMessages", chat_id=group.id, message_ids=[*ours, theirs.id])
+    assert len(group.messages) == 3
+    assert api("deleteMessages", chat_id=group.id, message_ids=[*ours, 99]) is True
+    assert group.messages == [theirs]

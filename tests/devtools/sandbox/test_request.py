@@ -24,7 +24,12 @@ def test_a_bot_replies_in_the_topic_and_uploads(bot, telegram, ann):
 @pytest.mark.parametrize("fault", Fault)
 def test_each_fault_arrives_as_the_librarys_own_error(bot, telegram, ann, fault):
     by_status = {0: error.TimedOut, 400: error.BadRequest, 403: error.Forbidden, 409: error.Conflict}
-    by_status |= {429: error.RetryAfter, 500: error.NetworkError, 502: error.NetworkError}
+    by_status |= {
+        401: error.InvalidToken,
+        429: error.RetryAfter,
+        500: error.NetworkError,
+        502: error.NetworkError,
+    }
     telegram.fail(fault)
     with pytest.raises(error.TelegramError) as raised:
         asyncio.run(bot.send_message(telegram.group([ann], kind="group").id, "hi"))

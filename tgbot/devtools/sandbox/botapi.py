@@ -23,6 +23,7 @@ MAX_TEXT = 4096
 MAX_CAPTION = 1024
 MAX_ALERT = 200
 MAX_PHOTO_BYTES = 10 * 2**20
+MAX_DELETED_AT_ONCE = 100
 DELETABLE_FOR = 48 * 3600
 _IMAGE_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF")
 
@@ -47,10 +48,13 @@ class BotApi:
             "editMessageText": self._edit_text,
             "editMessageReplyMarkup": self._edit,
             "deleteMessage": self._delete_message,
+            "deleteMessages": self._delete_messages,
             "answerCallbackQuery": self._answer_tap,
             "getChatMember": self._get_chat_member,
-            "setMyCommands": menus.set_commands,
-            "setChatMenuButton": menus.set_button,
+            "setMyCommands": partial(self._menu_call, menus.set_commands),
+            "getMyCommands": partial(self._menu_call, menus.get_commands),
+            "setChatMenuButton": partial(self._menu_call, menus.set_button),
+            "getChatMenuButton": partial(self._menu_call, menus.get_button),
             "getUpdates": partial(subscription.get_updates, telegram.updates),
             "setWebhook": partial(subscription.set_webhook, telegram.updates),
             "deleteWebhook": partial(subscription.delete_webhook, telegram.updates),
@@ -67,6 +71,10 @@ class BotApi:
             "supports_inline_queries": False,
             "has_main_web_app": self._telegram.has_main_web_app,
         }
+
+    def _menu_call(self, method: Callable[[Params], Any], params: Params) -> Any:
+        self._flood.admit_menu_call(self._telegram.clock(), self._telegram.limits)
+        return method(params)
 
     def _send_message(self, params: Params) -> Json:
         return self._send(params, "text messages", **self._text(params, Fault.TOO_LONG))
@@ -128,12 +136,24 @@ class BotApi:
         message = chat.message(params.number("message_id"))
         if not message:
             raise bad_request("message to delete not found")
-        may = (
-            message.from_bot or isinstance(chat, PrivateChat) or chat.status(self._telegram.bot_id) in ADMINS
-        )
-        if not may or self._telegram.clock() - message.date > DELETABLE_FOR:
-            raise bad_request("message can't be deleted")
-        chat.delete_message(message)
+        return self._delete(chat, [message])
+
+    def _delete_messages(self, params: Params) -> bool:
+        """Messages that aren't there are skipped, but one that can't be deleted fails the whole call."""
+        chat, ids = self._chat(params), params.parsed("message_ids", list)
+        if not ids:
+            raise bad_request("message identifiers are not specified")
+        if len(ids) > MAX_DELETED_AT_ONCE:
+            raise bad_request("too many message identifiers specified")
+        return self._delete(chat, [message for message in map(chat.message, ids) if message])
+
+    def _delete(self, chat: Chat, messages: list[Message]) -> bool:
+        anyones = isinstance(chat, PrivateChat) or chat.status(self._telegram.bot_id) in ADMINS
+        for message in messages:
+            if not (anyones or message.from_bot) or self._telegram.clock() - message.date > DELETABLE_FOR:
+                raise bad_request("message can't be deleted")
+        for message in messages:
+            chat.delete_message(message)
         return True
 
     def _answer_tap(self, params: Params) -> bool:
@@ -155,7 +175,9 @@ class BotApi:
     def _get_chat_member(self, params: Params) -> Json:
         chat, user = self._chat(params), self._user(params.number("user_id"))
         if not user:
-            raise bad_request("PARTICIPANT_ID_INVALID")
+            raise Fault.MEMBER_UNKNOWN.error()
+        if isinstance(chat, Group) and not chat.bot_can_look_up(user["id"]):
+            raise Fault.ADMIN_REQUIRED.error()
         return member_json(user, chat.status(user["id"]))
 
     def _chat(self, params: Params) -> Chat:

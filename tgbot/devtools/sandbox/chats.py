@@ -14,6 +14,8 @@ from tgbot.devtools.sandbox.users import User
 Kind = Literal["group", "supergroup", "forum"]
 ANONYMOUS_ADMIN = {"id": 1087968824, "is_bot": True, "first_name": "Group", "username": "GroupAnonymousBot"}
 
+_TELEGRAM_USER = {"id": 777000, "is_bot": False, "first_name": "Telegram"}
+
 
 class PrivateChat(Chat):
     def __init__(self, telegram: SharedState, user: User) -> None:
@@ -57,6 +59,8 @@ class Group(Chat):
         self.has_other_bots = False
         # In a large group, nobody is told who came or went.
         self.hides_joins = False
+        # With its list of members hidden, only a bot that is an admin can ask who is in the group.
+        self.hides_members = False
 
     def json(self) -> Json:
         kind = "group" if self.kind == "group" else "supergroup"
@@ -80,7 +84,11 @@ class Group(Chat):
         self.set_status(person.json(), "administrator")
 
     def kick(self, person: User) -> None:
+        """Ban them: they can't join again until `unban`."""
         self.set_status(person.json(), "kicked")
+
+    def unban(self, person: User) -> None:
+        self.set_status(person.json(), "left")
 
     def mute(self, person: User) -> None:
         self.set_status(person.json(), "restricted")
@@ -123,6 +131,19 @@ class Group(Chat):
         return topic
 
     @action
+    def channel_post(self, text: str) -> Comments:
+        """Post in the channel whose discussion group this is. Telegram forwards the post here."""
+        if self.kind != "supergroup":
+            raise ValueError('Only a group of kind="supergroup" can have the comments of a channel.')
+        channel = {"id": self.id - 10**9, "title": f"{self.title} news", "type": "channel"}
+        origin = {"type": "channel", "chat": channel, "message_id": 1, "date": int(self.telegram.clock())}
+        extra = {"sender_chat": channel, "forward_origin": origin, "is_automatic_forward": True}
+        post = self.post(_TELEGRAM_USER, text=text, extra=extra)
+        if self.bot_receives(post):
+            self.telegram.updates.add("message", post.json())
+        return Comments(self, post)
+
+    @action
     def upgrade(self) -> None:
         """Become a supergroup: `id` changes, and messages are numbered afresh."""
         if self.kind != "group":
@@ -150,6 +171,9 @@ class Group(Chat):
         if self.bot_status not in GONE or event.get("left_chat_member") == self.telegram.bot_user:
             self.telegram.updates.add("message", message.json())
         return message
+
+    def bot_can_look_up(self, user_id: int) -> bool:
+        return not self.hides_members or self.bot_status in ADMINS or user_id == self.telegram.bot_id
 
     def bot_receives(self, message: Message) -> bool:
         if self.bot_status in GONE:
@@ -189,6 +213,17 @@ class Topic(Thread, Place):
         for message in self.messages:
             self.group.delete_message(message)
         del self.group.topics[self.id]
+
+
+class Comments(Place):
+    """The thread under a channel's post. A message is in it only by replying to the post or to a comment."""
+
+    def __init__(self, group: Group, post: Message) -> None:
+        self.group, self.opening = group, post
+
+    @property
+    def messages(self) -> list[Message]:
+        return [message for message in self.group.messages if message.thread_id == self.opening.id]
 
 
 def _new_id(telegram: SharedState, kind: Kind) -> int:

@@ -28,7 +28,10 @@ class Endpoint:
         try:
             values = await _read(request)
             method, token = request.path_params["method"], request.path_params["token"]
+            delay = self._telegram.delay_for(method, values)
+            await self._waiting.sleep(delay.held)
             status, body = self._telegram.call(method, values, token)
+            await self._waiting.sleep(delay.late)
             params = Params(values)
             if method.lower() == "getupdates" and body.get("result") == [] and params.number("timeout") > 0:
                 body["result"] = await self._long_poll(request, params)

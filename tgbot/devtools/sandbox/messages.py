@@ -85,18 +85,19 @@ class Message:
             body |= present(text=self.text, entities=list(self.entities))
         body |= present(
             edit_date=int(self.edited or 0),
-            message_thread_id=self._thread_id(),
+            message_thread_id=self.thread_id,
             is_topic_message=self.topic is not None,
             reply_to_message=quoted and not nested and quoted.json(nested=True),
             reply_markup=rows and {"inline_keyboard": rows},
         )
         return body | self.extra
 
-    def _thread_id(self) -> int | None:
+    @property
+    def thread_id(self) -> int | None:
         if self.topic:
             return self.topic.id
         if self.reply_to and self.chat_json["type"] == "supergroup":
-            return self.reply_to._thread_id() or self.reply_to.id
+            return self.reply_to.thread_id or self.reply_to.id
         return None
 
 

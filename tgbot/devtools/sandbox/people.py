@@ -7,7 +7,7 @@ from collections import deque
 from dataclasses import dataclass, field
 from urllib.parse import quote, urlencode
 
-from tgbot.devtools.sandbox.chats import ANONYMOUS_ADMIN, Group, PrivateChat, Topic
+from tgbot.devtools.sandbox.chats import ANONYMOUS_ADMIN, Comments, Group, PrivateChat, Topic
 from tgbot.devtools.sandbox.entities import finish
 from tgbot.devtools.sandbox.links import START_PARAMETER, bot_link, parse_url
 from tgbot.devtools.sandbox.members import GONE
@@ -74,13 +74,15 @@ class Person(User):
     @action
     def say(
         self,
-        where: Chat | Topic,
+        where: Chat | Topic | Comments,
         text: str,
         *,
         reply_to: Message | None = None,
         anonymously: bool = False,
         as_channel: str | None = None,
     ) -> Message:
+        if isinstance(where, Comments):
+            reply_to, where = reply_to or where.opening, where.group
         chat, topic = (where.group, where) if isinstance(where, Topic) else (where, None)
         if chat.status(self.id) in (*GONE, "restricted"):
             raise ValueError(f"{self.name} can't write in that chat.")
@@ -172,6 +174,8 @@ class Person(User):
         self.phone = None
 
     def join(self, group: Group) -> None:
+        if group.status(self.id) == "kicked":
+            raise ValueError(f"{self.name} is banned from that group.")
         group.set_status(self.json(), "member", by=self.json())
 
     def leave(self, group: Group) -> None:

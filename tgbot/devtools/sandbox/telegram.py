@@ -3,7 +3,6 @@
 import re
 import time
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from tgbot.devtools.sandbox.botapi import BotApi
@@ -15,26 +14,11 @@ from tgbot.devtools.sandbox.menus import Menus
 from tgbot.devtools.sandbox.messages import Chat
 from tgbot.devtools.sandbox.params import Json, Params
 from tgbot.devtools.sandbox.people import Person, Tap
+from tgbot.devtools.sandbox.plans import Delay, Plan, take
 from tgbot.devtools.sandbox.state import Call, SharedState
+from tgbot.devtools.sandbox.unknown import Unknown
 
 _TOKEN = re.compile(r"[0-9]+:[\w-]+")
-
-
-@dataclass(slots=True)
-class _PlannedFault:
-    fault: Fault
-    method: str | None
-    chat: Chat | None
-    times: float
-    retry_after: int = 5
-
-    def matches(self, method: str, chat: Chat | None) -> bool:
-        if self.fault is Fault.MIGRATED and not (isinstance(chat, Group) and chat.kind == "group"):
-            return False
-        return (method == self.method if self.method else method != "getUpdates") and self.chat in (
-            None,
-            chat,
-        )
 
 
 class Telegram(SharedState):
@@ -62,7 +46,8 @@ class Telegram(SharedState):
         self.menus = Menus()
         self.flood = FloodControl()
         self._api = BotApi(self, self.people, self.chats, self.open_taps, self.menus, self.flood)
-        self._planned: list[_PlannedFault] = []
+        self._faults: list[Plan[Fault]] = []
+        self._delays: list[Plan[Delay]] = []
 
     def person(
         self,
@@ -140,10 +125,30 @@ class Telegram(SharedState):
         The chat itself stays as it is, except that FLOOD holds it for `retry_after` seconds, and that
         MIGRATED waits for a call to a basic group and really upgrades it.
         """
-        if method and method not in self._api.methods:
-            raise ValueError(f"The sandbox has no method {method}.")
+        self._plan(self._faults, Plan(fault, method, chat, times, retry_after))
+
+    def reply_late(
+        self, seconds: float, method: str | None = None, *, chat: Chat | None = None, times: float = 1
+    ) -> None:
+        """The next matching calls take effect at once, and their replies come that much later."""
+        self._plan(self._delays, Plan(Delay(late=seconds), method, chat, times))
+
+    def hold(
+        self, seconds: float, method: str | None = None, *, chat: Chat | None = None, times: float = 1
+    ) -> None:
+        """The next matching calls take effect that much later, even if the bot has given up on them."""
+        self._plan(self._delays, Plan(Delay(held=seconds), method, chat, times))
+
+    def send_unknown(self, what: Unknown, *, times: float = 1) -> None:
+        """Put something from a newer Bot API in the next updates."""
         with self.changes:
-            self._planned.append(_PlannedFault(fault, method, chat, times, retry_after))
+            self.updates.unknown = what, times
+
+    def _plan(self, plans: list[Plan[Any]], plan: Plan[Any]) -> None:
+        if plan.method and plan.method not in self._api.methods:
+            raise ValueError(f"The sandbox has no method {plan.method}.")
+        with self.changes:
+            plans.append(plan)
 
     def go_down(self, fault: Fault = Fault.BAD_GATEWAY) -> None:
         """Fail every call and hold back every update, until `recover`."""
@@ -151,10 +156,18 @@ class Telegram(SharedState):
             self.outage = fault
 
     def recover(self) -> None:
-        """End an outage, and forget the faults that haven't happened yet."""
+        """End an outage, and forget the faults and delays that haven't happened yet."""
         with self.changes:
             self.outage = None
-            self._planned.clear()
+            self._faults.clear()
+            self._delays.clear()
+
+    def delay_for(self, method: str, values: Mapping[str, Any]) -> Delay:
+        """Whoever carries a call asks this once before making it, and does the waiting."""
+        with self.changes.lock:
+            chat = self.chats.get(Params(values).number("chat_id"))
+            plan = take(self._delays, self._api.names.get(method.lower(), method), chat)
+            return plan.effect if plan else Delay()
 
     def call(self, method: str, values: Mapping[str, Any], token: str | None = None) -> tuple[int, Json]:
         """One Bot API call, as an HTTP status and a body. Raises NoAnswer for a time-out."""
@@ -164,7 +177,8 @@ class Telegram(SharedState):
             planned = None
             try:
                 self._authorise(method, token or self.token)
-                planned = self._next_fault(method, self.chats.get(chat_id or 0))
+                chat = self.chats.get(chat_id or 0)
+                planned = Plan(self.outage) if self.outage else take(self._faults, method, chat)
                 if planned:
                     self._inject(planned, method, params)
                 result = self._api.methods[method](params)
@@ -179,33 +193,22 @@ class Telegram(SharedState):
 
     def _authorise(self, method: str, token: str) -> None:
         if token != self.token:
-            raise ApiError(401, "Unauthorized") if _TOKEN.fullmatch(token) else ApiError(404, "Not Found")
+            raise Fault.REVOKED.error() if _TOKEN.fullmatch(token) else ApiError(404, "Not Found")
         if method not in self._api.methods:
             raise ApiError(404, "Not Found")
 
-    def _next_fault(self, method: str, chat: Chat | None) -> _PlannedFault | None:
-        if self.outage:
-            return _PlannedFault(self.outage, None, None, 1)
-        for index, planned in enumerate(self._planned):
-            if planned.matches(method, chat):
-                planned.times -= 1
-                if planned.times <= 0:
-                    del self._planned[index]
-                return planned
-        return None
-
-    def _inject(self, planned: _PlannedFault, method: str, params: Params) -> None:
+    def _inject(self, planned: Plan[Fault], method: str, params: Params) -> None:
         chat = self.chats.get(params.number("chat_id"))
-        if planned.fault is Fault.FLOOD:
+        if planned.effect is Fault.FLOOD:
             if chat:
                 self.flood.ban(chat.id, self.clock() + planned.retry_after)
             raise too_many_requests(planned.retry_after)
-        if planned.fault is Fault.MIGRATED and isinstance(chat, Group):
+        if planned.effect is Fault.MIGRATED and isinstance(chat, Group):
             chat.upgrade()
-            raise planned.fault.error(migrate_to_chat_id=chat.id)
-        if planned.fault is Fault.TIMEOUT_AFTER:
+            raise planned.effect.error(migrate_to_chat_id=chat.id)
+        if planned.effect is Fault.TIMEOUT_AFTER:
             try:
                 self._api.methods[method](params)
             except ApiError:
                 raise Fault.TIMEOUT_BEFORE.error() from None
-        raise planned.fault.error()
+        raise planned.effect.error()

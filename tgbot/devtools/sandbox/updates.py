@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
+from random import Random
 
 from tgbot.devtools.sandbox.params import Json
+from tgbot.devtools.sandbox.unknown import Unknown, with_unknown
 
 TAP_LIFETIME = 150
 LIFETIME = 24 * 3600
@@ -18,6 +20,31 @@ class Webhook:
     last_error: tuple[float, str] | None = None
 
 
+Queue = tuple[str, int]
+
+
+def queue_of(update: Json) -> Queue:
+    """Telegram keeps the order of the updates in one queue, and no other order."""
+    match update:
+        case {"message": message} | {"edited_message": message}:
+            return "messages", message["chat"]["id"]
+        case {"callback_query": tap}:
+            return "taps", tap["from"]["id"]
+        case {"my_chat_member": change}:
+            return "the bot's status", change["chat"]["id"]
+        case {"chat_member": change}:
+            return "a member's status", change["new_chat_member"]["user"]["id"]
+    return "alone", update["update_id"]
+
+
+def interleaved(updates: list[Json], rng: Random) -> list[Json]:
+    """The updates in one of the orders in which a webhook may get them."""
+    queues: dict[Queue, list[Json]] = {}
+    for update in updates:
+        queues.setdefault(queue_of(update), []).append(update)
+    return [queues[queue_of(update)].pop(0) for update in rng.sample(updates, len(updates))]
+
+
 class Updates:
     def __init__(self, clock: Callable[[], float]) -> None:
         self._clock = clock
@@ -27,12 +54,18 @@ class Updates:
         self.webhook: Webhook | None = None
         # Lets a waiting long poll see that a newer one has taken its place.
         self.polls = 0
+        # What the next updates hold that is unknown to the bot, and in how many of them.
+        self.unknown: tuple[Unknown, float] = Unknown.FIELDS, 0
 
     def add(self, kind: str, payload: Json) -> None:
-        if kind in self.allowed if self.allowed else kind != "chat_member":
+        if not (kind in self.allowed if self.allowed else kind != "chat_member"):
+            return
+        what, times = self.unknown
+        self.unknown = what, times - 1
+        for name, content in with_unknown(what, kind, payload) if times > 0 else [(kind, payload)]:
             number = next(self._ids)
-            expiry = self._clock() + (TAP_LIFETIME if kind == "callback_query" else LIFETIME)
-            self._queue[number] = expiry, {"update_id": number, kind: payload}
+            expiry = self._clock() + (TAP_LIFETIME if name == "callback_query" else LIFETIME)
+            self._queue[number] = expiry, {"update_id": number, name: content}
 
     def pending(self) -> list[Json]:
         now = self._clock()

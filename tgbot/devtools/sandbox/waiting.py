@@ -53,6 +53,11 @@ class Waiting:
         finally:
             self._waiters.remove(changed)
 
+    async def sleep(self, seconds: float) -> None:
+        if seconds:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self.until(lambda: False), seconds)
+
     async def hold(self, request: Request, condition: Callable[[], object], seconds: float) -> None:
         """Keep a request waiting for the condition, but not after its client has gone."""
         await request.body()

@@ -1,27 +1,44 @@
 """Posts updates to the bot's webhook, if that is on this machine. Any other address is never contacted."""
 
 import asyncio
+import random
 
 import httpx
 
 from tgbot.devtools.sandbox.links import is_loopback
-from tgbot.devtools.sandbox.params import Json, present
+from tgbot.devtools.sandbox.params import Json, Params, present
 from tgbot.devtools.sandbox.telegram import Telegram
-from tgbot.devtools.sandbox.updates import Webhook
+from tgbot.devtools.sandbox.updates import Queue, Webhook, queue_of
 from tgbot.devtools.sandbox.waiting import Waiting
 
-FIRST_PAUSE = 0.05
-LONGEST_PAUSE = 1.0
+LONGEST_PAUSE = 60, 120
+LONGEST_RETRY_AFTER = 3600
+
+
+class BackOff:
+    """The pauses between the attempts at one update: none at first, then 2 s, 4 s, 8 s and so on."""
+
+    def __init__(self) -> None:
+        self._failed, self._pause = False, 1
+
+    def after_failure(self, retry_after: int = 0) -> int:
+        failed_before, self._failed = self._failed, True
+        if retry_after > 0:
+            return min(retry_after, LONGEST_RETRY_AFTER)
+        if not failed_before:
+            return 0
+        self._pause = min(2 * self._pause, random.randint(*LONGEST_PAUSE))
+        return self._pause
 
 
 class WebhookSender:
-    """Like Telegram, keeps the order of one chat's messages and of one person's taps, and no other."""
+    """Like Telegram, holds the later updates of a queue until the first one has been taken."""
 
     def __init__(self, telegram: Telegram, waiting: Waiting) -> None:
         self._telegram = telegram
         self._waiting = waiting
-        self._busy: dict[int, asyncio.Task[None]] = {}
-        self._pauses: dict[int, float] = {}
+        self._busy: dict[Queue, asyncio.Task[None]] = {}
+        self._back_offs: dict[Queue, BackOff] = {}
 
     async def run(self) -> None:
         # No proxy from the environment, and httpx follows no redirect, so nothing leaves the machine.
@@ -39,21 +56,23 @@ class WebhookSender:
                     task.cancel()
                 await asyncio.gather(*self._busy.values(), return_exceptions=True)
 
-    def _due(self) -> dict[int, tuple[Webhook, Json]]:
+    def _due(self) -> dict[Queue, tuple[Webhook, Json]]:
         webhook = self._telegram.updates.webhook
-        due: dict[int, tuple[Webhook, Json]] = {}
+        due: dict[Queue, tuple[Webhook, Json]] = {}
         if webhook and not self._telegram.outage and is_loopback(webhook.url):
             for update in self._telegram.updates.pending():
                 if len(self._busy) + len(due) >= webhook.max_connections:
                     break
-                if (queue := _queue_of(update)) not in self._busy:
+                if (queue := queue_of(update)) not in self._busy:
                     due.setdefault(queue, (webhook, update))
         return due
 
-    async def _post(self, client: httpx.AsyncClient, webhook: Webhook, queue: int, update: Json) -> None:
+    async def _post(self, client: httpx.AsyncClient, webhook: Webhook, queue: Queue, update: Json) -> None:
         headers = present(**{"X-Telegram-Bot-Api-Secret-Token": webhook.secret})
+        retry_after = 0
         try:
             response = await client.post(webhook.url, json=update, headers=headers)
+            retry_after = Params(response.headers).number("retry-after")
             status = f"{response.status_code} {response.reason_phrase}"
             problem = "" if response.is_success else f"Wrong response from the webhook: {status}"
         except httpx.HTTPError as error:
@@ -63,14 +82,9 @@ class WebhookSender:
                 webhook.last_error = self._telegram.clock(), problem
             else:
                 self._telegram.updates.confirm(update["update_id"])
-        pause = self._pauses.pop(queue, FIRST_PAUSE)
+        back_off = self._back_offs.pop(queue, None) or BackOff()
         if problem:
-            self._pauses[queue] = min(2 * pause, LONGEST_PAUSE)
-            await asyncio.sleep(pause)
+            self._back_offs[queue] = back_off
+            await asyncio.sleep(back_off.after_failure(retry_after) * self._telegram.limits.webhook_pauses)
         del self._busy[queue]
         self._waiting.wake()
-
-
-def _queue_of(update: Json) -> int:
-    _, payload = update.values()
-    return int((payload.get("chat") or payload["from"])["id"])

@@ -300,9 +300,9 @@ def test_a_groups_first_game_is_in_the_language_that_its_host_chose(hall):
 
 
 def test_the_call_for_the_next_game_is_kept_when_a_lobby_starts_before_the_chat_hears_of_it(hall):
-    party = hall.party(6).start(players=5).say(5, "/nextgame").play_out()
+    party = hall.party(6).start(players=5).play_out().say(5, "/nextgame")
     party.id = hall.service.opening.rematch(party.id, user_of(party.people[0])).id
-    party.in_app.act(0, "start").act(0, "cancel", admin=False).act(1, "cancel").act(2, "cancel")
+    party.in_app.act(0, "start").act(0, "cancel").act(1, "cancel").act(2, "cancel")
     hall.wait(60)
     assert not any(party.people[5].id in message.mentions for message in party.group.shown)
     assert party.people[5].id in party.open(1).board.mentions

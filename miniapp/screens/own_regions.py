@@ -5,7 +5,7 @@ from typing import NamedTuple
 from tgbot.game import MIN_PLAYERS, Secret
 from tgbot.presenter import Words, offers
 from tgbot.presenter.offers import Alert, Offer
-from tgbot.presenter.prompts import PromptText, prompt_text
+from tgbot.presenter.prompts import PromptText, not_the_shot, prompt_text
 from tgbot.rooms import RoomView
 
 
@@ -30,7 +30,8 @@ class Dock(NamedTuple):
     # The alert that offers the viewer their seat back, which belongs under their thumb.
     absence: Alert | None = None
     asked: PromptText | None = None
-    covert: bool = False
+    # At the shot: what to say once a pick has left the game running.
+    not_the_shot: str = ""
     answered: bool = False
     # That a seat was lately told something is public. What it was told is not.
     learned: bool = False
@@ -76,7 +77,7 @@ def _dock(w: Words, view: RoomView, may: offers.Rights, dock: Dock) -> Dock:
     return dock._replace(
         offers=tuple(offers.step_offers(w, table, may)),
         asked=prompt_text(w, board, prompt) if prompt else None,
-        covert=waiting.secrecy == "covert",
+        not_the_shot=not_the_shot(w, board.rules) if waiting.secrecy == "covert" else "",
         answered=prompt is None and view.seat in waiting.awaited,
         learned=any(fact.played >= quests_played - 1 for fact in secret.learned),
     )

@@ -24,7 +24,7 @@ from tgbot.presenter import Words, offers
 from tgbot.presenter.links import Links
 from tgbot.presenter.news import describe, goes_with_the_team
 from tgbot.presenter.offers import Offer
-from tgbot.presenter.prompts import status_line
+from tgbot.presenter.prompts import cards_used, status_line
 from tgbot.presenter.rules import rejection_line, rules_lines
 from tgbot.presenter.settings import setting_line
 from tgbot.rooms import Table, log
@@ -52,6 +52,7 @@ class Track(NamedTuple):
     shared: bool
     quests: tuple[QuestToken, ...] = ()
     face_up: tuple[str, ...] = ()
+    cards_used: int = 0
     # While the game is being played: the quest at stake, if any, and the rejections so far.
     current: int | None = None
     rule: Rejections | None = None
@@ -61,7 +62,7 @@ class Track(NamedTuple):
 def track(to: Audience, table: Table) -> Track:
     model, board = Track(table.id, len(table.seats), to.shared), table.board
     if board:
-        model = model._replace(quests=board.track, face_up=board.face_up)
+        model = model._replace(quests=board.track, face_up=board.face_up, cards_used=cards_used(board))
     if board and board.waiting:
         current = None if board.waiting.secrecy == "covert" else board.quest
         model = model._replace(current=current, rule=board.rules.rejections, rejections=board.rejections)

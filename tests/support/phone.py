@@ -7,6 +7,12 @@ from urllib.parse import quote, urlencode
 from playwright.sync_api import expect
 
 PATIENCE = 30_000
+# A button that takes another's place waits this many milliseconds for a tap. QUICK lets them pass at once.
+SETTLING = 700
+QUICK = f"""{{
+    const wait = setTimeout;
+    window.setTimeout = (then, ms, ...more) => wait(then, ms === {SETTLING} ? 0 : ms, ...more);
+}}"""
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tgbot.game import Board, Option, Prompt
+from tgbot.game import Board, Chose, Option, Prompt, Rules
 from tgbot.presenter.catalogue import N_, Words
 from tgbot.presenter.rules import shooter_lines
 
@@ -76,7 +76,33 @@ def status_line(w: Words, board: Board, names: Sequence[str]) -> str:
     if waiting is None:
         return ""
     status = w.t(PROMPTS[waiting.kind].status, name=names[waiting.awaited[0]], pick=waiting.pick)
-    return " ".join([status, *shooter_lines(w, board.rules)]) if waiting.secrecy == "covert" else status
+    if waiting.secrecy != "covert":
+        return status
+    risk = [w.t("With the Lancelots in play, naming an ally counts, and is a miss.")]
+    return " ".join([status, *shooter_lines(w, board.rules), *(risk if board.rules.lancelots else ())])
+
+
+def not_the_shot(w: Words, rules: Rules) -> str:
+    """For a pick after which the game goes on. It gives every possible reason, so it fits every seat."""
+    if rules.lancelots:
+        return w.t("Your pick was not the shot: either the shot isn't yours, or you named yourself.")
+    return w.t(
+        "Your pick was not the shot: either the shot isn't yours, or you named yourself or a known ally."
+    )
+
+
+def cards_used(board: Board) -> int:
+    """How many of the face-up cards have taken effect. They go in order of play, not by a quest's number."""
+    return sum(isinstance(event, Chose) and event.kind == "loyalty" for event in board.events)
+
+
+def face_up_label(w: Words, card: str, used: bool) -> str:
+    return w.t(FACE_UP[card]) + (" ✓" if used else "")
+
+
+def face_up_line(w: Words, board: Board) -> str:
+    cards = (face_up_label(w, card, place < cards_used(board)) for place, card in enumerate(board.face_up))
+    return w.t("{label}: {value}", label=w.t("Loyalty cards, in order of play"), value=w.listing(cards))
 
 
 def progress_line(w: Words, board: Board, names: Sequence[str]) -> str:

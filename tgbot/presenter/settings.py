@@ -64,8 +64,8 @@ _EXPLANATIONS: dict[str | tuple[str, str], str] = {
         "A loyalty card is turned before each of the last three quests. A switch swaps their sides."
     ),
     ("lancelots", "announced"): N_(
-        "Five loyalty cards lie face up, one for each quest. A switch swaps the Lancelots' sides, "
-        "and the Evil one's card always counts as Fail."
+        "Five loyalty cards lie face up, and each quest played uses the next. "
+        "A switch swaps the Lancelots' sides, and the Evil one's card always counts as Fail."
     ),
     ("lancelots", "known"): N_(
         "One Lancelot is Good and one is Evil. They know each other, and never switch."

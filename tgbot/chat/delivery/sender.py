@@ -3,7 +3,7 @@
 import asyncio
 import heapq
 import logging
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from datetime import timedelta
 from itertools import count
@@ -58,6 +58,9 @@ class Sender:
         parts.deliveries.watch(lambda room_id, _: self._hear(room_id, None))
 
     def reply(self, chat: int, topic: int | None, message: Outgoing) -> None:
+        if message.later:
+            self._spawn(self._reply_later(chat, topic, message.later))
+            return
         queue = self._queue(chat)
         queue.add_reply(Reply(topic, message, self._clock()))
         self._plan(queue, self._clock())
@@ -243,6 +246,12 @@ class Sender:
         with suppress(StorageError, NotFound):
             for user_id, note in await asyncio.to_thread(self._notes.write, due):
                 self.reply(user_id, None, note)
+
+    async def _reply_later(
+        self, chat: int, topic: int | None, make: Callable[[], Awaitable[Outgoing | None]]
+    ) -> None:
+        if message := await make():
+            self.reply(chat, topic, message)
 
     async def _answer(self, tap_id: str, popup: Popup) -> None:
         try:

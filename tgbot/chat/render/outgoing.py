@@ -1,6 +1,6 @@
 """One message as it should look, and the Bot API calls that make it so."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
 from telegram import Bot, InlineKeyboardMarkup, LinkPreviewOptions
@@ -18,6 +18,8 @@ class Outgoing:
     rows: Sequence[Row] = ()
     silent: bool = False
     file: tuple[str, bytes] | None = None
+    # For a reply that is slow to make. The sender awaits this, and sends what it returns, if anything.
+    later: Callable[[], Awaitable["Outgoing | None"]] | None = None
 
     async def send(self, bot: Bot, chat: int, topic: int | None) -> int:
         if self.file is None:

@@ -7,9 +7,10 @@ from flask import Flask
 from starlette.types import Receive, Scope, Send
 
 from miniapp.auth import Access
-from miniapp.limits import MAX_BODY
+from miniapp.limits import MAX_BODY, Allowance
 from miniapp.live.hub import Hub
 from miniapp.live.sockets import Sockets
+from miniapp.membership import IsMember, Membership
 from miniapp.routes import api, downloads, errors, pages, static_files
 from miniapp.signin import SignIns
 from miniapp.wsgi import WsgiAdapter
@@ -24,7 +25,9 @@ class MiniApp:
         self.flask = flask
         self.access = access
         self._http = WsgiAdapter(flask)
-        self._sockets = Sockets(access, Hub(access.service.rooms, access.links))
+        hub = Hub(access.service.rooms, access.links)
+        access.service.groups.members.watch_departures(hub.drop_onlooker)
+        self._sockets = Sockets(access, hub)
 
     def __call__(self, scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
         if scope["type"] == "http":
@@ -48,14 +51,16 @@ def create_app(
     service: Service,
     token: str,
     links: Links,
-    is_member: Callable[[int, int], bool],
+    is_member: IsMember,
     *,
     wall: Callable[[], float] = time.time,
     frame_ancestors: Sequence[str] = (),
     telegram_script: bool = True,
 ) -> MiniApp:
-    """`is_member(chat_id, user_id)` may block. `frame_ancestors` may frame the page, besides Telegram Web."""
-    access = Access(service, links, SignIns(token, wall), is_member, wall)
+    """`frame_ancestors` may frame the page, besides Telegram Web."""
+    allowance = Allowance()
+    membership = Membership(service, links, is_member, allowance)
+    access = Access(service, links, SignIns(token, wall), membership, wall, allowance)
     flask = Flask(__name__, static_folder=None)
     flask.config["MAX_CONTENT_LENGTH"] = MAX_BODY
     flask.register_blueprint(static_files.routes(frame_ancestors, telegram_script))

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from flask import request
 
-from miniapp.limits import ASKING_TELEGRAM, Allowance
+from miniapp.limits import Allowance
+from miniapp.membership import Membership
 from miniapp.signin import Caller, SignIns, Unauthorized
 from tgbot.clubs import Service
 from tgbot.game import Board, Forbidden, Stale
@@ -23,9 +24,9 @@ class Access:
     service: Service
     links: Links
     sign_ins: SignIns
-    is_member: Callable[[int, int], bool]
+    membership: Membership
     wall: Callable[[], float]
-    allowance: Allowance = field(default_factory=Allowance)
+    allowance: Allowance
 
     def caller(self, cost: int = 1) -> Caller:
         """Who sent the current request, which is charged to them."""
@@ -39,8 +40,17 @@ class Access:
     def find(self, room_id: str) -> Snapshot | None:
         return self.service.rooms.find(room_id) if KEY.fullmatch(room_id) else None
 
-    def room(self, room_id: str) -> Snapshot:
-        return self.service.rooms.get(checked(room_id))
+    def room(self, room_id: str, caller: Caller) -> Snapshot:
+        """The room, if the caller may see it."""
+        snapshot = self.service.rooms.get(checked(room_id))
+        self.membership.require_for_room(snapshot, caller.user)
+        return snapshot
+
+    def require_still_in(self, room_id: str, caller: Caller) -> None:
+        """Telegram doesn't always say when someone is banned, so it is asked before they get a seat back."""
+        snapshot = self.service.rooms.get(checked(room_id))
+        if snapshot.table.kind == "group":
+            self.membership.require(snapshot.group, caller.user)
 
     def shared(self, room_id: str, secret: str) -> Snapshot:
         """The room, for a shared screen that holds its secret."""
@@ -55,21 +65,6 @@ class Access:
         if not newest.admits_screen(secret):
             raise revoked()
         return snapshot
-
-    def may_see_group(self, group: str, caller: Caller) -> bool:
-        if not KEY.fullmatch(group):
-            return False
-        if group in self.service.players.profile(caller.user.id).groups:
-            return True
-        chat = self.service.groups.get(group).chat
-        if chat is None:
-            return self.service.groups.key_of(caller.user.id) == group
-        self.allowance.spend(caller.user.id, ASKING_TELEGRAM)
-        return self.is_member(chat, caller.user.identity.telegram)
-
-    def require_group(self, group: str, caller: Caller) -> None:
-        if not self.may_see_group(group, caller):
-            raise Forbidden("A group's games are shown only to its players and members.")
 
     def address(self, path: str) -> str:
         return (self.links.public_url or request.host_url).rstrip("/") + path

@@ -100,6 +100,20 @@ class Hub:
         elif self._loop.time() - screen.sending_since > SLOW_READER_SECONDS:
             screen.drop(TOO_SLOW)
 
+    def drop_onlooker(self, player: PlayerId, groups: set[str]) -> None:
+        """Close the screens on which someone watches the games of groups that they have left."""
+
+        def drop() -> None:
+            for channel in self._channels.values():
+                room = channel.snapshot
+                if room and room.group in groups and room.viewer(player).own_seat is None:
+                    for screen in channel.screens:
+                        if screen.user == player:
+                            screen.drop(REVOKED)
+
+        if self._loop:
+            self._loop.call_soon_threadsafe(drop)
+
     def _on_loop(self, work: Callable[[Snapshot], None], snapshot: Snapshot) -> None:
         if self._loop and snapshot.id in self._channels:
             self._loop.call_soon_threadsafe(work, snapshot)

@@ -105,6 +105,7 @@ class Sockets:
             caller = access.sign_ins.check(hello.auth)
             owner, most = caller.user.id, limits.SOCKETS_PER_USER
             access.allowance.spend(owner)
+            await asyncio.to_thread(access.room, room_id, caller)
             screen.user, screen.w = caller.user.id, await asyncio.to_thread(access.words_for, caller)
         else:
             await asyncio.to_thread(access.shared, room_id, hello.screen)
@@ -122,7 +123,7 @@ class Sockets:
         self._counts[owner] += 1
         self._hub.join(room_id, screen)
         try:
-            self._hub.greet(await asyncio.to_thread(access.room, room_id), screen, version)
+            self._hub.greet(await asyncio.to_thread(access.service.rooms.get, room_id), screen, version)
             while True:
                 # Whatever a page sends from here on asks whether the line is still up.
                 await _next(receive)

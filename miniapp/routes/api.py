@@ -19,6 +19,7 @@ from tgbot.rooms.actions import command_for
 from tgbot.rooms.commands import Command
 from tgbot.rooms.rules.lobby import SetRules
 from tgbot.rooms.rules.moves import Answer, Suggest
+from tgbot.rooms.rules.presence import ComeBack, TakeSeat
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -50,8 +51,8 @@ def routes(access: Access) -> Blueprint:
 
     @api.get("/rooms/<room_id>")
     def view(room_id: str) -> Response:
-        player, downtime = access.caller().user.id, round(access.wall() - service.rooms.now())
-        return encoded_reply(view_json(access.room(room_id).view(player), downtime))
+        caller, downtime = access.caller(), round(access.wall() - service.rooms.now())
+        return encoded_reply(view_json(access.room(room_id, caller).view(caller.user.id), downtime))
 
     @api.post("/rooms/<room_id>/moves")
     def move(room_id: str) -> Response:
@@ -70,8 +71,11 @@ def routes(access: Access) -> Blueprint:
 
     @api.post("/rooms/<room_id>/actions")
     def act(room_id: str) -> Response:
-        user, body = access.caller().user, _body(Action)
-        return do(room_id, user, command_for(body.action, body.value))
+        caller, body = access.caller(), _body(Action)
+        command = command_for(body.action, body.value)
+        if isinstance(command, ComeBack | TakeSeat):
+            access.require_still_in(room_id, caller)
+        return do(room_id, caller.user, command)
 
     @api.post("/rooms")
     def open_room() -> Response:
@@ -84,8 +88,9 @@ def routes(access: Access) -> Blueprint:
 
     @api.post("/rooms/<room_id>/rematch")
     def rematch(room_id: str) -> Response:
-        user = access.caller(COSTLY).user
-        return reply({"room": service.opening.rematch(checked(room_id), user).id})
+        caller = access.caller(COSTLY)
+        access.require_still_in(room_id, caller)
+        return reply({"room": service.opening.rematch(room_id, caller.user).id})
 
     @api.put("/me/language")
     def set_language() -> Response:
@@ -102,7 +107,7 @@ def routes(access: Access) -> Blueprint:
             secret = credentials("screen")
         except Unauthorized:
             caller = access.caller()
-            snapshot, user, w = access.room(room_id), caller.user.id, access.words_for(caller)
+            snapshot, user, w = access.room(room_id, caller), caller.user.id, access.words_for(caller)
         else:
             snapshot, user = access.shared(room_id, secret), None
             w = words(snapshot.table.language)

@@ -24,7 +24,9 @@ def routes(access: Access, token: str) -> Blueprint:
     def file(kind: str, key: str) -> Response:
         one = kind == "game"
         records = (
-            [write_record(key, finished(access.room(key)))] if one else access.service.statistics.records(key)
+            [write_record(key, finished(access.service.rooms.get(key)))]
+            if one
+            else access.service.statistics.records(key)
         )
         origin = request.origin or ""
         return Response(
@@ -46,13 +48,12 @@ def routes(access: Access, token: str) -> Blueprint:
 
     @downloads.route("/api/rooms/<room_id>/record", methods=["GET", "POST"])
     def record(room_id: str) -> Response:
-        access.caller()
-        finished(access.room(room_id))
+        finished(access.room(room_id, access.caller()))
         return file_or_link("game", room_id)
 
     @downloads.route("/api/groups/<group>/records", methods=["GET", "POST"])
     def records(group: str) -> Response:
-        access.require_group(group, access.caller(COSTLY))
+        access.membership.require(group, access.caller(COSTLY).user)
         return file_or_link("games", group)
 
     @downloads.get("/files/<any(game, games):kind>/<key>")

@@ -63,7 +63,7 @@ def routes(access: Access) -> Blueprint:
 
     @lru_cache(maxsize=128)
     def debrief_of(room_id: str) -> ai.Debrief:
-        return ai.debrief(finished(access.room(room_id)))
+        return ai.debrief(finished(rooms.get(room_id)))
 
     @pages.get("/start")
     def start() -> Response:
@@ -85,6 +85,7 @@ def routes(access: Access) -> Blueprint:
             if len(candidates) != 1:
                 return reply({"page": "home"})
             [snapshot] = candidates
+        access.membership.require_for_room(snapshot, caller.user)
         painter = Painter(Audience(access.words_for(caller), access.links, shared=False))
         screen = painter.whole(snapshot, caller.user.id, rooms.now())
         return encoded_reply(f'{{"room":"{snapshot.id}","page":{first},"screen":{screen}}}'.encode())
@@ -93,7 +94,8 @@ def routes(access: Access) -> Blueprint:
     def home() -> Response:
         caller = access.caller()
         user = caller.user.id
-        groups = service.players.profile(user).groups[::-1][:GROUPS_LISTED]
+        played_in = service.players.profile(user).groups[::-1][:GROUPS_LISTED]
+        groups = [group for group in played_in if service.groups.members.includes(group, user)]
         return page(
             caller,
             "home",
@@ -114,13 +116,13 @@ def routes(access: Access) -> Blueprint:
     @pages.get("/pages/groups/<group>")
     def standings(group: str) -> Response:
         caller = access.caller()
-        access.require_group(group, caller)
+        access.membership.require(group, caller.user)
         return page(caller, "standings", group=group, report=service.statistics.report(group, caller.user.id))
 
     @pages.get("/pages/groups/<group>/games")
     def past_games(group: str) -> Response:
         caller = access.caller()
-        access.require_group(group, caller)
+        access.membership.require(group, caller.user)
         number = min(max(request.args.get("page", 0, type=int), 0), 10**6)
         games, older = service.statistics.past(group, number)
         language = access.words_for(caller).language
@@ -129,24 +131,28 @@ def routes(access: Access) -> Blueprint:
 
     @pages.get("/pages/rooms/<room_id>/guide")
     def guide(room_id: str) -> Response:
-        return room_page(access.caller(), "guide", access.room(room_id))
+        caller = access.caller()
+        return room_page(caller, "guide", access.room(room_id, caller))
 
     @pages.get("/pages/rooms/<room_id>/history")
     def history(room_id: str) -> Response:
-        caller, snapshot = access.caller(), access.room(room_id)
+        caller = access.caller()
+        snapshot = access.room(room_id, caller)
         quest = request.args.get("quest", type=int)
         return room_page(caller, "history", snapshot, quest=quest, **ledger(snapshot.table)._asdict())
 
     @pages.get("/pages/rooms/<room_id>/settings")
     def room_settings(room_id: str) -> Response:
-        caller, snapshot = access.caller(), access.room(room_id)
+        caller = access.caller()
+        snapshot = access.room(room_id, caller)
         return room_page(
             caller, "settings", snapshot, values=changeable(snapshot.table), choices=settings.SETTINGS
         )
 
     @pages.get("/pages/rooms/<room_id>/<any(menu, share):name>")
     def menu(room_id: str, name: str) -> Response:
-        caller, snapshot = access.caller(), access.room(room_id)
+        caller = access.caller()
+        snapshot = access.room(room_id, caller)
         secret = snapshot.screen_secret(caller.user.id)
         link = secret and access.address(f"/screen#room={snapshot.id}&key={secret}")
         played = snapshot.group in service.players.profile(caller.user.id).groups
@@ -155,7 +161,8 @@ def routes(access: Access) -> Blueprint:
     @pages.get("/pages/rooms/<room_id>/debrief")
     def debrief(room_id: str) -> Response:
         step = request.args.get("step", type=int)
-        caller, snapshot = access.caller(COSTLY), access.room(room_id)
+        caller = access.caller(COSTLY)
+        snapshot = access.room(room_id, caller)
         board, found = finished(snapshot), debrief_of(room_id)
         step = found.turning_point if step is None else min(max(step, 0), len(found.points) - 1)
         until = found.points[step].events

@@ -228,7 +228,7 @@ def test_each_telegram_web_client_and_no_other_site_may_read_a_download(club, si
     assert not may_read("https://web.telegram.org.invalid")
 
 
-def test_a_groups_pages_are_for_its_players_and_members(club, site):
+def test_a_groups_pages_are_for_its_members(club, site):
     games = [club.game(chat=CHAT).play_out() for _ in range(2)]
     club.wait(1)
     group = f"groups/{club.rooms.get(games[0].id).group}"
@@ -237,8 +237,9 @@ def test_a_groups_pages_are_for_its_players_and_members(club, site):
     def statuses(person):
         return {site.get(person, path).status_code for path in paths}
 
+    site.in_chat[STRANGER.identity.telegram] = False
     assert (statuses(ADA), statuses(STRANGER)) == ({200}, {403})
-    site.members.add((CHAT, STRANGER.identity.telegram))
+    site.in_chat.clear()
     assert statuses(STRANGER) == {200}
     exported = site.get(ADA, f"{group}/records").text.splitlines()
     assert [json.loads(line)["id"] for line in exported] == [game.id for game in games]

@@ -9,7 +9,7 @@ from websockets.sync.client import connect
 
 from miniapp import limits
 from miniapp.live import hub as live
-from tests.support.club import PEOPLE
+from tests.support.club import CHAT, PEOPLE
 from tgbot.rooms.rules.moves import Draft
 from tgbot.storage import Unavailable
 
@@ -185,3 +185,14 @@ def test_a_chunked_body_is_read_up_to_the_limit(club, served):
         address = f"{served.base}/api/rooms/{game.id}/moves"
         assert client.post(address, content=iter([b" " * limits.MAX_BODY, body])).status_code == 413
         assert client.post(address, content=iter([body[:9], body[9:]])).status_code == 200
+
+
+def test_a_stranger_gets_no_screen_and_an_onlooker_loses_theirs_on_leaving_the_group(club, served, dial):
+    game = club.game(chat=CHAT)
+    watching, playing = dial(game, FAY), dial(game, BEN)
+    heard(watching), heard(playing)
+    served.in_chat[FAY.identity.telegram] = None
+    club.service.groups.left(CHAT, FAY.id)
+    assert (close_code(watching), close_code(dial(game, FAY))) == (4403, 4403)
+    game.propose()
+    assert heard(playing)["version"] == game.table.version

@@ -4,6 +4,7 @@ import asyncio
 import json
 import socket
 import threading
+from collections import defaultdict
 from contextlib import contextmanager
 
 from miniapp import create_app
@@ -15,12 +16,14 @@ TOKEN = "123456:made-up-token-for-tests"
 
 
 class Site:
-    def __init__(self, club, **options):
+    def __init__(self, club, is_member=None, **options):
         self.club, self.rooms = club, club.rooms
-        self.members = set()
+        # What Telegram says of a user's being in a group's chat: None is that it can't say.
+        self.in_chat = defaultdict(lambda: True)
         self.links = Links(bot="round_table_bot", has_main_app=True)
         options = {"wall": club.clock, "telegram_script": False} | options
-        self.app = create_app(club.service, TOKEN, self.links, lambda *pair: pair in self.members, **options)
+        is_member = is_member or (lambda _, user: self.in_chat[user])
+        self.app = create_app(club.service, TOKEN, self.links, is_member, **options)
         self.client = self.app.flask.test_client()
         self.base = None
 

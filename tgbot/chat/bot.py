@@ -6,6 +6,7 @@ import logging
 import os
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from telegram import Update
@@ -30,6 +31,7 @@ os.environ.setdefault("PTB_TIMEDELTA", "true")
 WEBHOOK_PATH = "/telegram"
 POLL_SECONDS = 25
 RETRY_SECONDS = 3
+MEMBER_SECONDS = 3
 REPEAT_SECONDS = 0.5
 
 
@@ -139,9 +141,13 @@ class ChatBot:
             elif updates:
                 offset = updates[-1].update_id + 1
 
-    async def is_member(self, chat: int, user_id: int) -> bool:
-        member = await self._handlers.member(chat, user_id)
-        return member is not None and is_in(member)
+    async def is_member(self, chat: int, user_id: int) -> bool | None:
+        """None where Telegram can't say, or doesn't do so soon."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(MEMBER_SECONDS):
+                member = await self._handlers.member(chat, user_id)
+                return is_in(member) if member else None
+        return None
 
     async def close(self) -> None:
         """The webhook stays set, so that Telegram holds updates for the next start."""

@@ -116,6 +116,11 @@ class Groups:
         if key and any(each.id in players for each in self.get(key).to_call):
             self.change(key, unlisted)
 
+    def seen_in(self, chat: int, player: PlayerId) -> None:
+        """A tap or a command in a chat shows that its sender is a member."""
+        if key := self._keys.peek(str(chat)):
+            self.members.seen(key.group, player)
+
     def left(self, chat: int, player: PlayerId) -> None:
         key = self.key_of(chat)
         if key is None:

@@ -208,7 +208,7 @@ class Server:
             self._fatal = "The bot has crashed: see the log above."
             self.stop()
 
-    def _is_member(self, chat: int, user_id: int) -> bool:
+    def _is_member(self, chat: int, user_id: int) -> bool | None:
         return asyncio.run_coroutine_threadsafe(self.bot.is_member(chat, user_id), self._loop).result()
 
 

@@ -203,6 +203,8 @@ class Handlers:
             w = words(request.language_code)
             try:
                 w = self._commands.words_for(request)
+                with suppress(Unavailable):
+                    self._groups.seen_in(request.chat, request.user.id)
                 return run(w)
             except Refusal as refusal:
                 return refuse(w, w.refusal(refusal))

@@ -60,7 +60,10 @@ def privacy(w: Words, links: Links) -> Outgoing:
                 "and your statistics. They stay until you erase them."
             ),
             w.t("I keep no chat messages. Who played which quest card is erased once the cards are counted."),
-            w.t("A group's games and ranking are shown only to its members and to people who played there."),
+            w.t(
+                "A group's games and ranking are shown only to its members. "
+                "You can always see a game that you sat in."
+            ),
             w.t(
                 "To erase your id, name and statistics everywhere, send me {command} in private.",
                 command=links.command("forgetme"),

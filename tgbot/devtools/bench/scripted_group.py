@@ -17,7 +17,7 @@ LONGEST_WAIT = 600
 
 
 def miniapp_of(world: Simulation) -> MiniApp:
-    return create_app(world.service, world.telegram.token, world.links, lambda *_: False, wall=world.clock)
+    return create_app(world.service, world.telegram.token, world.links, lambda *_: True, wall=world.clock)
 
 
 def run_together(world: Simulation, games: Sequence[Steps], apart: float = 0) -> Iterator[float]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from tgbot.players.ids import Identity, PlayerId, User
+from tgbot.players.marks import Marks
 from tgbot.players.tally import Tally
 from tgbot.storage import Store
 
@@ -34,9 +35,14 @@ class Players:
         self._profiles = store.collection("profiles", Profile)
         self._trails = store.collection("trails", Trail)
         self._identities = store.collection("identities", Identity)
+        self.marks = Marks(store)
 
     def profile(self, player: PlayerId) -> Profile:
         return self._profiles.get(player) or Profile()
+
+    def peek(self, player: PlayerId) -> Profile:
+        """As `profile`, from a cached copy, which another instance may have just replaced."""
+        return self._profiles.peek(player) or Profile()
 
     def change(self, player: PlayerId, change: Callable[[Profile], Profile]) -> None:
         self._profiles.update(player, lambda old: change(old or Profile()))
@@ -64,6 +70,7 @@ class Players:
         self._trails.update(player, extended)
 
     def erase(self, player: PlayerId) -> None:
+        self.marks.erase(player)
         # The trail goes last, so that asking again finishes what a crash cut short.
         for collection in (self._profiles, self._identities, self._trails):
             collection.update(player, lambda _: None)

@@ -21,6 +21,7 @@ UPGRADES: dict[str, dict[int, Upgrade]] = {
     "deliveries": {},
     "groups": {1: format_2.group},
     "identities": {},
+    "marks": {},
     "memberships": {},
     "pages": {},
     "profiles": {1: format_2.profile},

@@ -15,6 +15,7 @@ from tgbot.clubs.statistics import Statistics
 from tgbot.players import Players, User
 from tgbot.rooms import Rooms, Snapshot
 from tgbot.rooms.commands import Command, Deal
+from tgbot.rooms.receipts import Attempt, Repeated
 from tgbot.rooms.rules.lobby import Arrange, Configure, SetRules
 from tgbot.rooms.scheduler import Scheduler
 from tgbot.storage import Store
@@ -42,10 +43,27 @@ class Service:
         self.scheduler = Scheduler(self.rooms, self.counting.count)
 
     def do(
-        self, room_id: str, user: User, command: Command, member: bool = False, admin: bool = False
+        self,
+        room_id: str,
+        user: User,
+        command: Command,
+        member: bool = False,
+        admin: bool = False,
+        once: str = "",
     ) -> Snapshot:
-        """A person's command. The group's next lobby starts with the settings that it leaves."""
-        room = self.rooms.do(room_id, user, command, member, admin)
+        """A person's command. The group's next lobby starts with the settings that it leaves.
+
+        `once` is the sender's id for it. If a command with that id has changed the room, this one doesn't.
+        """
+        # The sign keeps a sender from using up the number of someone else's request.
+        attempt = Attempt(f"#{once}", user.id) if once else None
+        try:
+            with self.rooms.repository.serving(attempt):
+                room = self.rooms.do(room_id, user, command, member, admin)
+        except Repeated:
+            if attempt is None:
+                raise
+            return self.rooms.get(room_id)
         if isinstance(command, Configure | SetRules | Arrange):
             self.groups.change(room.group, lambda group: replace(group, setup=room.table.setup))
         return room

@@ -148,6 +148,16 @@ class Cancelled:
 
 
 @dataclass(frozen=True, slots=True)
+class Receipts:
+    """The requests that a room has had, so that none is carried out twice. They are private."""
+
+    # Oldest first.
+    ids: tuple[str, ...] = ()
+    # By a seat's key: the number of its owner's latest request.
+    latest: tuple[tuple[int, int], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Room:
     id: str
     kind: Kind
@@ -177,6 +187,7 @@ class Room:
     muted: bool = False
     # The mark of the last restore that put this room back.
     restored: str = ""
+    receipts: Receipts = Receipts()
 
     @property
     def game(self) -> State | None:

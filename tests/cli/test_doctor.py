@@ -5,6 +5,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from tests.support.deployment import deployed, eventually
+from tests.support.postgres import pgbouncer
 
 
 @pytest.fixture
@@ -92,6 +93,14 @@ def test_it_says_how_to_fix_a_setting(site, doctor, changes, subject, advice):
     problems, _ = doctor(site.settings, **changes)
     assert list(problems) == [subject]
     assert advice in problems[subject]
+
+
+def test_it_finds_a_pooler_in_transaction_mode_as_the_server_does(site, doctor, roundtable, database_url):
+    with pgbouncer(database_url, "transaction", 2) as url:
+        advice = doctor(site.settings, DATABASE_URL=url)[0]["Storage"]
+        refused = roundtable("serve", **site.settings | {"DATABASE_URL": url})
+    assert "a pooler in session mode" in advice
+    assert (refused.exit_code, advice in refused.output) == (1, True)
 
 
 def test_it_tells_an_outage_from_a_wrong_token(site, doctor):

@@ -6,14 +6,18 @@ import shutil
 import socket
 import subprocess
 import tempfile
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import psycopg
 import pytest
+from psycopg.conninfo import conninfo_to_dict
 
 from tests.support.needs import missing_tool
 
 PASSWORD = "test-only-password"
+# The servers refuse to run as root, and another user can't enter pytest's own folders.
+USER = "postgres" if os.geteuid() == 0 else None
 
 
 def find_programs():
@@ -24,17 +28,23 @@ def find_programs():
     return Path(initdb).resolve().parent
 
 
+def new_home():
+    home = Path(tempfile.mkdtemp(prefix="roundtable-postgres-"))
+    if USER:
+        shutil.chown(home, USER)
+    return home
+
+
+def unused_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
+
+
 class Postgres:
     def __init__(self):
         self._programs = find_programs()
         self._names = (f"test{number}" for number in itertools.count())
-        # The server refuses to run as root, and another user can't enter pytest's own folders.
-        self._user = "postgres" if os.geteuid() == 0 else None
-        self._home = Path(tempfile.mkdtemp(prefix="roundtable-postgres-"))
-        if self._user:
-            shutil.chown(self._home, self._user)
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port = free.getsockname()[1]
+        self._home, self.port = new_home(), unused_port()
         (self._home / "password").write_text(PASSWORD)
         (self._home / "password").chmod(0o644)
         self._run("initdb", "-U", "test", "-A", "password", "--pwfile=password", "--no-sync", "--no-locale")
@@ -72,13 +82,42 @@ class Postgres:
 
     def _run(self, program, *arguments):
         command = [self._programs / program, "-D", "data", *arguments]
-        subprocess.run(command, cwd=self._home, user=self._user, check=True, stdout=subprocess.DEVNULL)
+        subprocess.run(command, cwd=self._home, user=USER, check=True, stdout=subprocess.DEVNULL)
 
 
 def sql(url, statement, *params):
     with psycopg.connect(url, autocommit=True) as connection:
         cursor = connection.execute(statement, params or None)
         return cursor.fetchall() if cursor.description else None
+
+
+@contextmanager
+def pgbouncer(url, mode, sessions, **settings):
+    """The URL of the same database behind a PgBouncer, which has so many sessions open and idle."""
+    program = shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")
+    if not program:
+        missing_tool("PgBouncer is not installed: apt-get install pgbouncer")
+    home, port, direct = new_home(), unused_port(), conninfo_to_dict(url)["port"]
+    settings = {"pool_mode": mode, "default_pool_size": sessions, "auth_file": "users"} | settings
+    (home / "users").write_text(f'"test" "{PASSWORD}"\n')
+    (home / "settings").write_text(
+        f"[databases]\n* = host=127.0.0.1 port={direct}\n"
+        f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+        "log_connections = 0\nlog_disconnections = 0\n"
+        + "".join(f"{name} = {value}\n" for name, value in settings.items())
+    )
+    with ExitStack() as running:
+        running.callback(shutil.rmtree, home)
+        process = subprocess.Popen([program, "settings"], cwd=home, user=USER, stderr=subprocess.PIPE)
+        running.enter_context(process)
+        running.callback(process.kill)
+        assert any(b"process up" in line for line in process.stderr)
+        pooled = url.replace(f":{direct}/", f":{port}/")
+        with ExitStack() as clients:
+            # Each holds a session until all have one. Statement mode allows no such transaction.
+            for _ in range(sessions if mode != "statement" else 0):
+                clients.enter_context(psycopg.connect(pooled)).execute("SELECT 1")
+        yield pooled
 
 
 @pytest.fixture(scope="session")

@@ -2,13 +2,13 @@
 
 import logging
 from collections.abc import Generator, Iterable
-from contextlib import closing
 
 from tgbot.storage.backend import FORMAT, WHOLE_STORE, Item, Marker
 from tgbot.storage.errors import NotEmpty, StorageError
 from tgbot.storage.migrations import upgraded
 from tgbot.storage.postgres import schema
-from tgbot.storage.postgres.connections import Connection, connect, in_database
+from tgbot.storage.postgres.connections import Connection
+from tgbot.storage.postgres.pooler import own_session
 from tgbot.storage.postgres.rows import new_version
 
 log = logging.getLogger(__name__)
@@ -18,7 +18,7 @@ PATIENCE = 300.0
 
 def export(url: str) -> Generator[Marker | Item, None, None]:
     """Every document as of one moment, each collection's marker before its documents."""
-    with in_database(), closing(connect(url, PATIENCE)) as connection, connection.transaction():
+    with own_session(url, PATIENCE) as connection, connection.transaction():
         connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
         if not schema.has_tables(connection):
             raise StorageError("The database holds no Round Table data: check DATABASE_URL.")
@@ -34,7 +34,7 @@ def export(url: str) -> Generator[Marker | Item, None, None]:
 
 def count(url: str) -> tuple[int, int]:
     """How many documents are stored, and how many set aside. Its trial write is rolled back."""
-    with in_database(), closing(connect(url)) as connection, connection.transaction(force_rollback=True):
+    with own_session(url) as connection, connection.transaction(force_rollback=True):
         schema.prepare(connection)
         schema.probe(connection)
         return (
@@ -44,7 +44,7 @@ def count(url: str) -> tuple[int, int]:
 
 
 def load(url: str, contents: Iterable[Marker | Item], *, replace: bool) -> None:
-    with in_database(), closing(connect(url, PATIENCE)) as connection, connection.transaction():
+    with own_session(url, PATIENCE) as connection, connection.transaction():
         schema.prepare(connection)
         _lock(connection)
         if not replace and connection.scalar("SELECT EXISTS (SELECT FROM roundtable_documents)"):
@@ -54,7 +54,7 @@ def load(url: str, contents: Iterable[Marker | Item], *, replace: bool) -> None:
 
 def upgrade(url: str) -> None:
     """Make the tables if there are none, and bring what they hold to our format, whole or not at all."""
-    with in_database(), closing(connect(url, PATIENCE)) as connection:
+    with own_session(url, PATIENCE) as connection:
         schema.prepare(connection)
         if _outdated(connection):
             with connection.transaction():

@@ -18,6 +18,7 @@ from pydantic_core import to_jsonable_python
 from tests.storage.released import BACKUP, EXPECTED, OLD_INSERT, ResumedHall, lay_out
 from tests.support.clock import Clock
 from tests.support.club import CHAT, PEOPLE, Club, Seated
+from tests.support.deployment import every_collection
 from tests.support.hall import user_of
 from tests.support.places import eventually
 from tests.support.postgres import sql
@@ -297,3 +298,50 @@ def test_an_unknown_rule_is_refused_and_kept_while_other_groups_play_on(files, m
         assert_told_once(other)
     assert {part for part in upgraded([odd]) if part[:2] == (collection, key)} < contents(files)
     assert files.set_aside() == []
+
+
+def objects_in(value, path=()):
+    """Each JSON object within a value, with its path. Positions in lists and numbers as keys are left out."""
+    if isinstance(value, dict):
+        yield path, value
+        for key, inner in value.items():
+            yield from objects_in(inner, (*path, key.strip("0123456789")))
+    elif isinstance(value, list):
+        for inner in value:
+            yield from objects_in(inner, path)
+
+
+def with_a_key_added_in_each_place(items):
+    tried = set()
+    for item in items:
+        tables = json.loads(item.body)
+        for path, found in list(objects_in(tables["_default"]["1"], (item.collection,))):
+            if path not in tried:
+                tried.add(path)
+                found["77"] = ["dragons"]
+                yield path, item._replace(body=json.dumps(tables).encode())
+                del found["77"]
+
+
+def test_an_unknown_key_anywhere_is_kept_and_its_document_refused(files):
+    collections = every_collection(files.open())
+    clock = Item("clock", "a", b'{"_default":{"1":{"format":1,"value":{"seen_at":5,"downtime":1}}}}')
+    items = [part for part in (*read_archive(BACKUP), *small_example(), clock) if isinstance(part, Item)]
+    added = dict(with_a_key_added_in_each_place(items))
+    assert {("rooms", "value", part) for part in ("seats", "notices", "wait", "takeover")} < set(added)
+    for path, odd in added.items():
+        kept = [part for part in upgraded([odd]) if isinstance(part, Item) and b"dragons" in part.body]
+        assert kept, path
+        for collection, key, body in kept:
+            with pytest.raises(Invalid):
+                collections[collection]._documents.load(key, 1, body)
+
+
+def test_a_room_with_an_unknown_key_in_a_seat_opens_once_that_is_removed(place):
+    room = next(part for part in read_archive(BACKUP) if part[:2] == ("rooms", GROUPS["cards"]["room"]))
+    odd = room._replace(body=room.body.replace(b'"owner":', b'"dragons":true,"owner":', 1))
+    rooms = every_collection(lay_out(place, [Marker("rooms", 1), odd]).open())["rooms"]
+    with pytest.raises(Invalid):
+        rooms.get(room.key)
+    (kept,) = (part for part in contents(place) if part[:2] == room[:2])
+    assert kept._replace(body=kept.body.replace(b'"seats.0.dragons":true,', b"")) in upgraded([room])

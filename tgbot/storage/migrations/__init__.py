@@ -52,13 +52,14 @@ def _upgraded_item(item: Item) -> list[Item]:
     if not 0 < found < FORMAT:
         return [item]
     try:
-        documents = [(item.collection, item.key, json.loads(item.body)["_default"]["1"]["value"])]
+        tables = json.loads(item.body)
+        documents = [(item.collection, item.key, tables["_default"]["1"]["value"])]
         for format in range(found, FORMAT):
             documents = [new for old in documents for new in _one_format_up(format, *old)]
     except (LookupError, TypeError, ValueError, AttributeError):
         log.error("The document %s/%s can't be upgraded. It was left as it is.", item.collection, item.key)
         return [item]
-    return [Item(collection, key, _body(value)) for collection, key, value in documents]
+    return [Item(collection, key, _body(tables, value)) for collection, key, value in documents]
 
 
 def _one_format_up(format: int, collection: str, key: str, value: Any) -> Iterable[tuple[str, str, Any]]:
@@ -66,6 +67,6 @@ def _one_format_up(format: int, collection: str, key: str, value: Any) -> Iterab
     return upgrade(key, value) if upgrade else [(collection, key, value)]
 
 
-def _body(value: Any) -> bytes:
-    record = {"_default": {"1": {"format": FORMAT, "value": value}}}
-    return json.dumps(record, ensure_ascii=False, separators=(",", ":")).encode()
+def _body(tables: Any, value: Any) -> bytes:
+    tables["_default"]["1"] |= {"format": FORMAT, "value": value}
+    return json.dumps(tables, ensure_ascii=False, separators=(",", ":")).encode()

@@ -12,13 +12,24 @@ Documents = Iterator[tuple[str, str, Any]]
 # The keys of a room that format 2 keeps in another form. Any other key is carried over as it is.
 _RESHAPED = ("topic", "game", "wait", "notices", "cancelling", "takeover", "closed", "post", "counted")
 
+# The keys that format 1 had in each part that is built anew here.
+_KNOWN = {
+    "clock": "seen_at downtime",
+    "seats": "key owner computer autopilot absent counts_until missed covered former",
+    "notices": "kind after seats people value",
+    "person": "id name",
+    "wait": "prompt since timer stage forcing forcing_since drafts suggestions returned awake",
+    "takeover": "by at answered",
+}
+
 
 def chat(key: str, value: Json) -> Documents:
     yield "chats", key if int(key) < 0 else _player(key), value
 
 
 def clock(key: str, value: Json) -> Documents:
-    yield "clock", key, {"reading": value["seen_at"] - value["downtime"], "seen_at": value["seen_at"]}
+    new = {"reading": value["seen_at"] - value["downtime"], "seen_at": value["seen_at"]}
+    yield "clock", key, new | _unknown(clock=[value])
 
 
 def group(key: str, value: Json) -> Documents:
@@ -60,6 +71,13 @@ def room(key: str, old: Json) -> Documents:
     if old["post"] or not (old["closed"] or old["counted"]):
         yield "unsettled", key, mark
     kept = {name: value for name, value in old.items() if name not in _RESHAPED}
+    kept |= _unknown(
+        seats=old["seats"],
+        notices=old["notices"],
+        person=[person for notice in old["notices"] for person in notice["people"]],
+        wait=[old["wait"]],
+        takeover=[old["takeover"]],
+    )
     yield "rooms", key, kept | mark | {
         "host": _player(old["host"]) if old["host"] else None,
         "seats": seats,
@@ -69,6 +87,17 @@ def room(key: str, old: Json) -> Documents:
         "muted": bool(old["post"] and old["post"]["blocked"]),
         "version": old["version"] + 1,
     }  # fmt: skip
+
+
+def _unknown(**parts: list[Json | None]) -> Json:
+    """No key is dropped unread. One that format 1 never had stays in the document, which is then refused."""
+    return {
+        f"{name}.{index}.{key}": value
+        for name, found in parts.items()
+        for index, part in enumerate(found)
+        for key, value in (part or {}).items()
+        if key not in _KNOWN[name].split()
+    }
 
 
 def _player(user: int | str) -> str:

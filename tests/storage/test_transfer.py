@@ -5,6 +5,7 @@ import threading
 
 import pytest
 
+from tests.storage.released import BACKUP
 from tests.support.places import Note, bump, eventually, put, record
 from tgbot.storage import NotEmpty, StorageError, TooNew, Unavailable, Unreadable
 from tgbot.storage.backup import transfer
@@ -12,6 +13,7 @@ from tgbot.storage.backup.archive import read_archive
 from tgbot.storage.backup.transfer import backup, restore, reviser
 from tgbot.storage.files.folder import Folder
 from tgbot.storage.files.inbox import hand_in
+from tgbot.storage.migrations import upgraded
 from tgbot.storage.postgres.bulk import export
 
 NOTES = {"a": Note(1, "Мерлин\n\\ 🗡"), "b": Note(2)}
@@ -93,6 +95,42 @@ def test_a_bad_backup_is_refused_before_anything_is_written(place, saved):
     with pytest.raises(Unavailable, match="No such file"):
         restore(place.folder, place.url, saved.with_name("missing"), replace=True)
     assert place.contents() == {"mine": Note(1)}
+
+
+@pytest.mark.parametrize("format", [1, 2])
+def test_a_backup_that_was_cut_in_half_and_gzipped_again_is_refused(place, saved, format):
+    text = gzip.decompress((BACKUP if format == 1 else saved).read_bytes())
+    lines = text.splitlines(keepends=True)
+    for half in (text[: len(text) // 2], b"".join(lines[: len(lines) // 2 + 1]), lines[0]):
+        saved.write_bytes(gzip.compress(half))
+        with pytest.raises(Unreadable, match="cut short"):
+            restore(place.folder, place.url, saved)
+    assert place.contents() == {}
+
+
+def test_a_format_1_backup_that_lacks_its_last_lines_is_refused_unless_nothing_is_lost(tmp_path, size):
+    lines, file = gzip.decompress(BACKUP.read_bytes()).splitlines(keepends=True), tmp_path / "cut"
+    whole, last = set(upgraded(read_archive(BACKUP))), lines.index(b'["unsettled", 1]\n')
+    for kept in size([last, last + 1], range(len(lines))):
+        file.write_bytes(gzip.compress(b"".join(lines[:kept])))
+        if kept > last:
+            assert set(upgraded(read_archive(file))) == whole
+        else:
+            with pytest.raises(Unreadable):
+                list(read_archive(file))
+
+
+def test_a_document_of_any_size_is_backed_up_and_restored(place, tmp_path, size):
+    # In a backup each of these letters takes six bytes.
+    large = Note(1, "я" * size(3_000_000, 20_000_000))
+    notes = place.notes()
+    notes.update("large", put(large))
+    backup(place.folder, place.url, tmp_path / "backup")
+    assert len(gzip.decompress((tmp_path / "backup").read_bytes())) > 16 * 2**20
+    notes.update("large", put(None))
+    place.close()
+    restore(place.folder, place.url, tmp_path / "backup")
+    assert place.contents() == {"large": large}
 
 
 def test_a_restore_leaves_a_newer_store_alone(place, saved):

@@ -10,16 +10,21 @@ import gzip
 import json
 import zlib
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
 from tgbot.storage.backend import COLLECTION, FORMAT, KEY, Item, Marker
 from tgbot.storage.document import format_of
-from tgbot.storage.errors import StorageError, Unreadable, refuse_newer
+from tgbot.storage.errors import Unreadable, refuse_newer
 from tgbot.storage.files.durable import on_disk
 
 TITLE = "roundtable backup"
-LONGEST_LINE = 512 * 2**20
+# Only the first line has a limit. Any other file is refused at once, and a document may be of any size.
+LONGEST_TITLE = 100
+# Format 1 has no count, but this collection's marker follows everything that matters: the upgrade makes its
+# documents again from the rooms.
+LAST_IN_FORMAT_1 = "unsettled"
 
 
 def write_archive(file: BinaryIO, contents: Iterable[Marker | Item]) -> int:
@@ -42,7 +47,7 @@ def read_archive(path: Path) -> Iterator[Marker | Item]:
     with on_disk(path):
         try:
             with gzip.open(path) as archive:
-                yield from _parts(map(json.loads, iter(lambda: archive.readline(LONGEST_LINE), b"")))
+                yield from _parts(map(json.loads, chain([archive.readline(LONGEST_TITLE)], archive)))
             return
         except (gzip.BadGzipFile, EOFError, zlib.error, ValueError, RecursionError):
             pass
@@ -59,12 +64,7 @@ def validate_archive(path: Path) -> int:
 
 
 def _line(*fields: str | int) -> bytes:
-    line = json.dumps(fields).encode() + b"\n"
-    if len(line) > LONGEST_LINE:
-        raise StorageError(
-            f"The document {fields[0]}/{fields[1]} is over a backup's 512 MB limit: remove it."
-        )
-    return line
+    return json.dumps(fields).encode() + b"\n"
 
 
 def _parts(lines: Iterator[object]) -> Iterator[Marker | Item]:
@@ -90,6 +90,5 @@ def _parts(lines: Iterator[object]) -> Iterator[Marker | Item]:
                 return
             case _:
                 raise ValueError
-    # Only format 1 ends without a count.
-    if version != 1:
+    if version != 1 or LAST_IN_FORMAT_1 not in seen:
         raise ValueError

@@ -14,6 +14,7 @@ from tgbot.storage.errors import InUse, Invalid, StorageError, Unavailable, Unre
 from tgbot.storage.files.durable import on_disk, replacing
 from tgbot.storage.files.folder import Folder
 from tgbot.storage.files.inbox import hand_in
+from tgbot.storage.files.snapshot import snapshot
 from tgbot.storage.migrations import upgraded
 from tgbot.storage.store import open_store
 
@@ -25,10 +26,7 @@ PATIENCE_EACH = 0.05
 
 
 def backup(data_dir: Path, database_url: str | None, target_file: Path) -> int:
-    """Write every document to one owner-only file, which is replaced whole. Returns how many.
-
-    PostgreSQL gives a snapshot of one moment. Of files, each is whole and at least as new as the start.
-    """
+    """Write one moment's documents to an owner-only file, which is replaced whole. Returns how many."""
     target_file = target_file.resolve()
     with on_disk(target_file):
         if target_file.exists() and not _replaceable(target_file):
@@ -38,7 +36,7 @@ def backup(data_dir: Path, database_url: str | None, target_file: Path) -> int:
 
         contents = export(database_url)
     else:
-        contents = Folder(data_dir).export()
+        contents = snapshot(Folder(data_dir))
     with closing(contents), on_disk(target_file), replacing(target_file, target_file.parent) as file:
         return write_archive(file, contents)
 

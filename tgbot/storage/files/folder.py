@@ -11,6 +11,7 @@ from pathlib import Path
 from tgbot.storage.backend import ABSENT, COLLECTION, FORMAT, KEY, WHOLE_STORE, Item, Marker, Stored, nothing
 from tgbot.storage.errors import CLOSED, InUse, StorageError, Unavailable, Unreadable, refuse_newer
 from tgbot.storage.files.durable import make_folder, on_disk, replacing, sync_folder
+from tgbot.storage.files.workspace import WORKSPACE
 
 MARKER = ".format"
 # As large as a room, since a nearly full disk may still take a few bytes.
@@ -32,6 +33,7 @@ class Folder:
         self.drafts = self.root / ".drafts"
         self.inbox = self.root / ".inbox"
         self.aside = self.root / "unreadable"
+        self.originals = self.root / WORKSPACE / "originals"
         self._claim: ExitStack | None = None
 
     def prepare(self) -> None:
@@ -105,8 +107,8 @@ class Folder:
     ) -> int:
         path = self._path(collection, key)
         with on_disk(self.root):
+            self._before_change(collection, key)
             if body is None:
-                self._require_claim()
                 path.unlink(missing_ok=True)
                 sync_folder(path.parent)
             else:
@@ -132,8 +134,8 @@ class Folder:
             sync_folder(self.root / collection)
 
     def set_aside(self, collection: str, key: str, expected: int) -> None:
-        self._require_claim()
         with on_disk(self.root):
+            self._before_change(collection, key)
             make_folder(self.aside)
             self._path(collection, key).rename(self.aside / f"{collection}.{key}.{time.time_ns()}.json")
             sync_folder(self.aside)
@@ -165,10 +167,17 @@ class Folder:
                 name for name in names if COLLECTION.fullmatch(name) and (self.root / name / MARKER).exists()
             ]
 
-    def export(self) -> Generator[Marker | Item, None, None]:
-        """Every document, each collection's marker before its documents."""
+    def require_data(self) -> None:
         if not self.format(WHOLE_STORE):
             raise StorageError(f"{self.root} holds no Round Table data: check DATA_DIR.")
+
+    def original(self, collection: str, key: str) -> Path:
+        """Where a changed document's earlier body is kept for a snapshot. It is empty if there was none."""
+        return self.originals / f"{collection}.{key}"
+
+    def export(self) -> Generator[Marker | Item, None, None]:
+        """Every document, each collection's marker before its documents. Beside a server, use `snapshot`."""
+        self.require_data()
         for collection in self.collections():
             yield Marker(collection, self.format(collection))
             for key in self.keys(collection):
@@ -186,6 +195,13 @@ class Folder:
 
     def _path(self, collection: str, key: str) -> Path:
         return self.root.joinpath(collection, f"{key}.json")
+
+    def _before_change(self, collection: str, key: str) -> None:
+        self._require_claim()
+        if os.access(self.originals, os.F_OK) and not (original := self.original(collection, key)).exists():
+            # The snapshot may end, and its folder go, at any moment.
+            with suppress(FileNotFoundError), replacing(original, self.drafts, durable=False) as file:
+                file.write(self.read(collection, key, ABSENT).body or b"")
 
     def _replace(self, path: Path, body: bytes, waiting: Callable[[], None] = nothing) -> None:
         self._require_claim()

@@ -17,6 +17,7 @@ from tgbot.storage.collection import Collection
 from tgbot.storage.errors import NotEmpty, StorageError
 from tgbot.storage.files.durable import on_disk, replacing, sync_folder
 from tgbot.storage.files.folder import Folder
+from tgbot.storage.files.workspace import clear_workspace, workspace
 from tgbot.storage.locks import KeyLocks
 from tgbot.storage.migrations import UPGRADES, upgraded
 
@@ -33,11 +34,13 @@ def hand_in(folder: Folder, contents: Iterable[Marker | Item], *, replace: bool)
         folder.refuse_newer()
         folder.prepare()
         handed = folder.inbox / str(time.time_ns())
-        with replacing(handed, folder.drafts) as file:
-            write_archive(file, contents)
-            # Checked last, since a running server may store its first document at any moment.
-            if not replace and any(map(folder.keys, folder.collections())):
-                raise NotEmpty
+        with workspace(folder.root) as scratch:
+            scratch.mkdir(mode=0o700, exist_ok=True)
+            with replacing(handed, scratch) as file:
+                write_archive(file, contents)
+                # Checked last, since a running server may store its first document at any moment.
+                if not replace and any(map(folder.keys, folder.collections())):
+                    raise NotEmpty
     return handed
 
 
@@ -52,6 +55,7 @@ class Inbox:
 
     def load(self) -> None:
         with on_disk(self._folder.root):
+            clear_workspace(self._folder.root)
             for handed in sorted(self._folder.inbox.iterdir()):
                 self._restore(handed)
                 self._folder.sync()

@@ -52,6 +52,15 @@ class Groups:
     def of(self, owner: int | PlayerId) -> Group:
         return self.get(self.key_of(owner))
 
+    def peek(self, owner: int | PlayerId) -> Group:
+        """As `of`, from cached copies, which another instance may have just replaced."""
+        key = self.peek_key(owner)
+        return (self._groups.peek(key) if key else None) or Group()
+
+    def peek_key(self, owner: int | PlayerId) -> str | None:
+        stored = self._keys.peek(str(owner))
+        return stored.group if stored else None
+
     def register(self, owner: int | PlayerId) -> str:
         """As `key_of`, but the group is made on first use."""
         new = GroupKey(self.new_id())
@@ -118,8 +127,8 @@ class Groups:
 
     def seen_in(self, chat: int, player: PlayerId) -> None:
         """A tap or a command in a chat shows that its sender is a member."""
-        if key := self._keys.peek(str(chat)):
-            self.members.seen(key.group, player)
+        if key := self.peek_key(chat):
+            self.members.seen(key, player)
 
     def left(self, chat: int, player: PlayerId) -> None:
         key = self.key_of(chat)

@@ -8,6 +8,7 @@ import pytest
 from tests.storage.released import BACKUP
 from tests.support.places import Note, bump, eventually, put, record
 from tgbot.storage import NotEmpty, StorageError, TooNew, Unavailable, Unreadable
+from tgbot.storage.backend import ERASURES
 from tgbot.storage.backup import transfer
 from tgbot.storage.backup.archive import read_archive
 from tgbot.storage.backup.transfer import backup, restore, reviser
@@ -131,6 +132,26 @@ def test_a_document_of_any_size_is_backed_up_and_restored(place, tmp_path, size)
     place.close()
     restore(place.folder, place.url, tmp_path / "backup")
     assert place.contents() == {"large": large}
+
+
+def test_a_backup_that_was_unpacked_and_saved_by_an_editor_is_read_the_same(saved):
+    whole = list(read_archive(saved))
+    text = b"\xef\xbb\xbf" + gzip.decompress(saved.read_bytes()).replace(b"\n", b"\r\n") + b" \r\n"
+    saved.write_bytes(gzip.compress(text))
+    assert list(read_archive(saved)) == whole
+
+
+def test_a_restore_adds_to_the_stored_erasures_and_changes_none(place, tmp_path):
+    assert transfer.export(place.folder, place.url, ERASURES) == []
+    marks = place.open().collection(ERASURES, int)
+    for key in ("both", "backed-up"):
+        marks.update(key, put(1))
+    backup(place.folder, place.url, tmp_path / "backup")
+    for key, mark in [("both", 2), ("backed-up", None), ("later", 2)]:
+        marks.update(key, put(mark))
+    restore(place.folder, place.url, tmp_path / "backup", replace=True)
+    stored = transfer.export(place.folder, place.url, ERASURES)
+    assert {item.key: marks.get(item.key) for item in stored} == {"both": 2, "backed-up": 1, "later": 2}
 
 
 def test_a_restore_leaves_a_newer_store_alone(place, saved):

@@ -11,6 +11,8 @@ COLLECTION = re.compile(r"(?!unreadable$)[a-z][a-z0-9_-]{0,39}")
 FORMAT = 2
 # The store's own mark is kept as if the store were a collection with no name.
 WHOLE_STORE = ""
+# A restore keeps this collection's stored documents, so that it can't undo an erasure.
+ERASURES = "erasures"
 
 # Versions are only ever compared for equality. This one means that there is no document.
 ABSENT = 0

@@ -47,7 +47,8 @@ def read_archive(path: Path) -> Iterator[Marker | Item]:
     with on_disk(path):
         try:
             with gzip.open(path) as archive:
-                yield from _parts(map(json.loads, chain([archive.readline(LONGEST_TITLE)], archive)))
+                lines = chain([archive.readline(LONGEST_TITLE)], filter(bytes.strip, archive))
+                yield from _parts(map(json.loads, lines))
             return
         except (gzip.BadGzipFile, EOFError, zlib.error, ValueError, RecursionError):
             pass

@@ -32,9 +32,9 @@ def backup(data_dir: Path, database_url: str | None, target_file: Path) -> int:
         if target_file.exists() and not _replaceable(target_file):
             raise StorageError(f"{target_file} exists and is not a backup: choose another name.")
     if database_url:
-        from tgbot.storage.postgres.bulk import export
+        from tgbot.storage.postgres import bulk
 
-        contents = export(database_url)
+        contents = bulk.export(database_url)
     else:
         contents = snapshot(Folder(data_dir))
     with closing(contents), on_disk(target_file), replacing(target_file, target_file.parent) as file:
@@ -71,6 +71,17 @@ def restore(
             break
         time.sleep(TICK / 5)
     return count
+
+
+def export(data_dir: Path, database_url: str | None, collection: str) -> list[Item]:
+    """One collection's stored documents. There are none if it, or the store, doesn't exist yet."""
+    if database_url:
+        from tgbot.storage.postgres.bulk import export_one
+
+        return export_one(database_url, collection)
+    folder = Folder(data_dir)
+    keys = folder.keys(collection) if collection in folder.collections() else []
+    return [Item(collection, *found) for found in folder.read_many(collection, keys).items()]
 
 
 def reviser(collection: str, kind: type[T], change: Callable[[T], T]) -> Callable[[Item], Item]:

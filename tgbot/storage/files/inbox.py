@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from tgbot.storage.backend import FORMAT, WHOLE_STORE, Item, Marker
+from tgbot.storage.backend import ERASURES, FORMAT, WHOLE_STORE, Item, Marker
 from tgbot.storage.backup.archive import read_archive, write_archive
 from tgbot.storage.collection import Collection
 from tgbot.storage.errors import NotEmpty, StorageError
@@ -85,6 +85,7 @@ class Inbox:
             self._outgoing = {
                 (collection, key) for collection in folder.collections() for key in folder.keys(collection)
             }
+            self._loaded = {stored for stored in self._outgoing if stored[0] == ERASURES}
         for part in read_archive(handed):
             if isinstance(part, Marker):
                 folder.mark(*part)

@@ -70,6 +70,9 @@ def room(key: str, old: Json) -> Documents:
         yield "deliveries", key, old["post"]
     if old["post"] or not (old["closed"] or old["counted"]):
         yield "unsettled", key, mark
+    if old["closed"] or old["kind"] == "practice" or old["rematch"]:
+        # The hour 0 means that the room has yet to be given a date for its deletion.
+        yield "expiring", f"0-{key}", {}
     kept = {name: value for name, value in old.items() if name not in _RESHAPED}
     kept |= _unknown(
         seats=old["seats"],

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Generator, Iterable
 
-from tgbot.storage.backend import FORMAT, WHOLE_STORE, Item, Marker
+from tgbot.storage.backend import ERASURES, FORMAT, WHOLE_STORE, Item, Marker
 from tgbot.storage.errors import NotEmpty, StorageError
 from tgbot.storage.migrations import upgraded
 from tgbot.storage.postgres import schema
@@ -14,6 +14,7 @@ from tgbot.storage.postgres.rows import new_version
 log = logging.getLogger(__name__)
 
 PATIENCE = 300.0
+DOCUMENTS = "SELECT shelf, key, body FROM roundtable_documents WHERE shelf = %s"
 
 
 def export(url: str) -> Generator[Marker | Item, None, None]:
@@ -26,10 +27,16 @@ def export(url: str) -> Generator[Marker | Item, None, None]:
         for marker in schema.markers(connection):
             yield marker
             with connection.cursor("export", binary=True) as rows:
-                rows.execute(
-                    "SELECT shelf, key, body FROM roundtable_documents WHERE shelf = %s", [marker.collection]
-                )
+                rows.execute(DOCUMENTS, [marker.collection])
                 yield from map(Item._make, rows)
+
+
+def export_one(url: str, collection: str) -> list[Item]:
+    with own_session(url, PATIENCE) as connection:
+        rows = (
+            connection.execute(DOCUMENTS, [collection], binary=True) if schema.has_tables(connection) else ()
+        )
+        return list(map(Item._make, rows))
 
 
 def count(url: str) -> tuple[int, int]:
@@ -76,13 +83,14 @@ def _lock(connection: Connection) -> None:
 
 
 def _replace_all(connection: Connection, contents: Iterable[Marker | Item]) -> None:
-    connection.execute("DELETE FROM roundtable_documents")
+    connection.execute("DELETE FROM roundtable_documents WHERE shelf <> %s", [ERASURES])
+    kept = set(connection.execute("SELECT shelf, key FROM roundtable_documents"))
     names = {marker.collection for marker in schema.markers(connection)}
     statement = "COPY roundtable_documents (shelf, key, body, version, written_in) FROM STDIN"
     with connection.cursor().copy(statement) as copy:
         for part in contents:
             names.add(part.collection)
-            if isinstance(part, Item):
+            if isinstance(part, Item) and (part.collection, part.key) not in kept:
                 copy.write_row((*part, new_version(), FORMAT))
     for name in names:
         schema.mark(connection, name)

@@ -307,3 +307,11 @@ def test_the_call_for_the_next_game_is_kept_when_a_lobby_starts_before_the_chat_
     assert not any(party.people[5].id in message.mentions for message in party.group.shown)
     assert party.people[5].id in party.open(1).board.mentions
     assert hall.service.groups.of(party.group.id).to_call == ()
+
+
+def test_nextgame_offers_a_seat_in_an_open_lobby(hall):
+    party = hall.party().open(1)
+    offer = party.say(1, "/nextgame").group.last
+    party.tap(1, "Join", offer), party.tap(2, "Call me", offer)
+    assert party.table.names == ("Ada", "Ben")
+    assert [person.name for person in hall.service.groups.of(party.group.id).to_call] == ["Cleo"]

@@ -13,6 +13,8 @@ from tgbot.storage import Store
 class Profile:
     language: str | None = None
     wants_notes: bool = False
+    # The language of their Telegram app when they asked for notes, for use if they have chosen none.
+    app_language: str | None = None
     # Rooms that may still be open, oldest first.
     rooms: tuple[str, ...] = ()
     # Groups in which they have finished a game.

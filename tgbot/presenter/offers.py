@@ -214,7 +214,7 @@ def _ask_to_host(w: Words, table: Table, may: Rights) -> Iterator[Offer]:
 ACKNOWLEDGEMENTS = {
     "join": N_("You have a seat."),
     "leave": N_("You have left."),
-    "take_seat": N_("The seat is yours. Tap “My role”."),
+    "take_seat": N_("The seat is yours. Tap “{button}”."),
     "come_back": N_("Welcome back."),
     "take_back": N_("Your vote is open again."),
     **dict.fromkeys(("force", "cancel", "ask_to_host", "change_host"), N_("Your vote is counted.")),

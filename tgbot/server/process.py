@@ -12,6 +12,7 @@ import socket
 import threading
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import timedelta
 
@@ -42,6 +43,8 @@ PING_SECONDS = (20, 50)
 MAX_SOCKET_MESSAGE = 16 * 1024
 MACOS_OPEN_FILES = 10_240
 RETRY_SECONDS = 3.0
+# Telegram makes up to 40 webhook calls at once. Each may wait for storage, and the sender needs threads too.
+THREADS = 48
 # Heroku's router reuses a connection for 90 s, and fails a request if we close that connection first.
 KEEP_ALIVE_SECONDS = 95
 # Calls to Telegram get this long to finish at shutdown. Some hosts allow only five seconds in all.
@@ -165,6 +168,7 @@ class Server:
 
     async def _serve(self, listener: socket.socket) -> None:
         self._loop = asyncio.get_running_loop()
+        self._loop.set_default_executor(ThreadPoolExecutor(THREADS))
         timekeeper = Timekeeper(self.store, self.service.scheduler, self._uptime, lambda: self.bot.cut_off)
         timekeeper.start()
         talking = asyncio.create_task(self._talk_to_telegram())

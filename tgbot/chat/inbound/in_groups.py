@@ -12,7 +12,7 @@ from tgbot.chat.render.keyboard import SETTINGS_PAGE
 from tgbot.chat.render.markup import line
 from tgbot.chat.render.outgoing import Outgoing
 from tgbot.chat.render.replies import records_file
-from tgbot.game import Stale
+from tgbot.game import MAX_PLAYERS, Stale
 from tgbot.players.tally import Tally
 from tgbot.presenter import Words
 from tgbot.presenter.links import STANDINGS
@@ -103,13 +103,24 @@ class InGroups:
 
     def _call_next_time(self, request: Request, w: Words) -> Outgoing:
         groups = self._service.groups
-        if request.argument.casefold() in ("off", "no", "stop", "cancel", "leave"):
+        if request.yes_or_no is False:
             groups.take_off_list(groups.key_of(request.chat), request.user.id)
             return Outgoing(line(w, w.t("{name} is off the list for the next game.", name=request.user.name)))
+        lobby = self._lobby_with_room(request)
+        if lobby and request.argument != "later":
+            join = Data("do", lobby.id, "join").button(w.t("Join"))
+            later = Data("command", key="nextgame", value="later").button(w.t("Call me for the one after"))
+            return Outgoing(line(w, w.t("A lobby is open now, and has a seat for you.")), [[join, later]])
         groups.call_next_time(request.chat, request.user)
         undo = Data("command", key="nextgame", value="off").button(w.t("Take me off the list"))
         listed = w.t("I will call {name} when a lobby opens.", name=request.user.name)
         return Outgoing(line(w, listed), [[undo]])
+
+    def _lobby_with_room(self, request: Request) -> Snapshot | None:
+        room = self._deliveries.room_in(request.chat, request.topic)
+        if room is None or room.table.status != "lobby" or room.viewer(request.user.id).seat is not None:
+            return None
+        return room if sum(not seat.computer for seat in room.table.seats) < MAX_PLAYERS else None
 
     def _group_stats(self, request: Request, w: Words) -> Outgoing:
         key = self._service.groups.register(request.chat)

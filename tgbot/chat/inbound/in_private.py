@@ -9,13 +9,14 @@ import segno
 from tgbot.chat.delivery.room_messages import BotParts
 from tgbot.chat.inbound.request import ChatCommand, Request
 from tgbot.chat.render import replies, standings
-from tgbot.chat.render.buttons import app_row
+from tgbot.chat.render.buttons import Data, app_row
 from tgbot.chat.render.outgoing import Outgoing
 from tgbot.chat.render.replies import said
 from tgbot.game import MIN_PLAYERS, Forbidden, Stale
-from tgbot.presenter import Words
+from tgbot.presenter import Words, words
 from tgbot.rooms import Snapshot
 from tgbot.rooms.rules.polls import VoteToCancel
+from tgbot.rooms.rules.presence import Leave
 from tgbot.rooms.rules.upkeep import EndPractice
 
 
@@ -26,7 +27,8 @@ class InPrivate:
             "newgame": self._open_table,
             "practice": self._practice,
             "status": self._open_games,
-            "cancel": self._cancel_in_private,
+            "leave": self._leave,
+            "cancel": self._cancel,
             "notify": self._notify,
             "stats": self._own_stats,
             "forgetme": self._forget,
@@ -52,12 +54,14 @@ class InPrivate:
         # In any script's digits, and with or without a word for "players".
         number = re.match(r"\d{1,2}(?![\d.,-])", request.argument)
         players = int(number[0]) if number else 0 if request.argument else MIN_PLAYERS
+        replaces = any(old.table.kind == "practice" for old in self._service.rooms.open_for(request.user.id))
         room = self._service.opening.practice(request.user, w.language, players, in_chat)
-        return None if in_chat else self._dealt(w, room)
-
-    def _dealt(self, w: Words, room: Snapshot) -> Outgoing:
+        if in_chat:
+            return None
+        ended = [w.t("Your last practice game has ended.")] if replaces else []
         return Outgoing(
-            said(w, w.t("The roles are dealt.")), app_row(self._links, w.t("Open the game"), room.id, True)
+            said(w, *ended, w.t("The roles are dealt.")),
+            app_row(self._links, w.t("Open the game"), room.id, True),
         )
 
     def _open_games(self, request: Request, w: Words) -> Outgoing | None:
@@ -66,43 +70,66 @@ class InPrivate:
             if self._deliveries.chat_of(room.id) == request.chat:
                 self._deliveries.ask_for_repost(room.id)
                 return None
-        rows = [
-            row
-            for room in mine
-            for row in app_row(self._links, ", ".join(room.table.names)[:40], room.id, True)
-        ]
+        rows = [row for room in mine for row in app_row(self._links, _label(w, room), room.id, True)]
         return Outgoing(
             said(w, w.n("You are in {count} open game.", "You are in {count} open games.", len(mine))), rows
         )
 
-    def _cancel_in_private(self, request: Request, w: Words) -> Outgoing | None:
+    def _leave(self, request: Request, w: Words) -> Outgoing:
+        """The buttons of a lobby and of a game differ, so that a late tap can't cost a seat in the game."""
+        player, (room_id, _, status) = request.user.id, request.argument.partition(":")
+        mine = [room for room in self._service.rooms.open_for(player) if room.viewer(player).seat is not None]
+        room = next((room for room in mine if room.id == room_id), None)
+        if room is None:
+            question = w.t("Which game do you want to leave? In one that has started, the computer plays on.")
+            return self._ask_which(w, "leave", question, mine)
+        if room.table.kind == "practice":
+            self._service.rooms.tell(room.id, EndPractice())
+        else:
+            self._service.do(room.id, request.user, Leave(lobby_only=status == "lobby"))
+        return Outgoing(said(w, w.t("You have left.")))
+
+    def _cancel(self, request: Request, w: Words) -> Outgoing | None:
+        """A practice game ends at once. A table has other people at it, so it must be picked."""
         mine = [room for room in self._service.rooms.open_for(request.user.id) if room.table.kind != "group"]
-        if not mine:
+        picked = request.argument.partition(":")[0]
+        room = next((r for r in mine if (r.id == picked if picked else r.table.kind == "practice")), None)
+        if room is None:
+            return self._ask_which(w, "cancel", w.t("Which game do you want to cancel?"), mine)
+        if room.table.kind == "practice":
+            room = self._service.rooms.tell(room.id, EndPractice())
+        else:
+            room = self._service.do(room.id, request.user, VoteToCancel())
+        if room.in_chat:
+            return None
+        return Outgoing(said(w, w.t("Your vote is counted.") if room.open else w.t("The game is cancelled.")))
+
+    def _ask_which(self, w: Words, command: str, question: str, rooms: list[Snapshot]) -> Outgoing:
+        if not rooms:
             raise Stale(
                 "No game is open here. Start one with {command}", command=self._links.command("practice")
             )
-        if practice := next((room for room in mine if room.table.kind == "practice"), None):
-            room = self._service.rooms.tell(practice.id, EndPractice())
-        else:
-            room = self._service.do(mine[0].id, request.user, VoteToCancel())
-        if room.in_chat:
-            return None
-        return Outgoing(
-            said(w, w.t("Your vote is counted.") if room.open else w.t("The host cancelled the game."))
-        )
+        rows = [
+            [Data("command", key=command, value=f"{room.id}:{room.table.status}").button(_label(w, room))]
+            for room in rooms
+        ]
+        return Outgoing(said(w, question), rows)
 
     def _notify(self, request: Request, w: Words) -> Outgoing:
-        said_so = {"on": True, "off": False}.get(request.argument.casefold())
-        wanted = (
-            not self._service.players.profile(request.user.id).wants_notes if said_so is None else said_so
-        )
-        self._service.players.change(request.user.id, lambda profile: replace(profile, wants_notes=wanted))
-        if not wanted:
-            return Outgoing(said(w, w.t("I won't write when it's your turn.")))
-        command = self._links.command("notify")
-        return Outgoing(
-            said(w, w.t("I'll write here when it's your turn. To stop, send {command}", command=command))
-        )
+        """It is no toggle, so sending it twice can't undo it. A word that we don't know changes nothing."""
+        players, player = self._service.players, request.user.id
+        wanted = request.yes_or_no
+        if wanted is None:
+            wanted = players.profile(player).wants_notes
+        else:
+            language = words(request.language_code).language
+            players.change(player, lambda old: replace(old, wants_notes=bool(wanted), app_language=language))
+        if wanted:
+            text, label = w.t("I'll write here when it's your turn."), w.t("Turn notes off")
+        else:
+            text, label = w.t("I won't write when it's your turn."), w.t("Turn notes on")
+        undo = Data("command", key="notify", value="off" if wanted else "on").button(label)
+        return Outgoing(said(w, text), [[undo]])
 
     def _own_stats(self, request: Request, w: Words) -> Outgoing:
         text = standings.personal(w, request.user.name, self._service.players.profile(request.user.id).tally)
@@ -113,3 +140,11 @@ class InPrivate:
             return replies.confirm_forgetting(w)
         self._service.erasure.erase(request.user.id)
         return Outgoing(said(w, w.t("Done. I no longer have your id, name or statistics.")))
+
+
+def _label(w: Words, room: Snapshot) -> str:
+    """A button's words for one of a player's games: how far it is, and who is in it."""
+    table = room.table
+    stage = w.t("Quest {quest}", quest=table.board.quest) if table.board else w.t("Lobby")
+    who = w.t("Practice") if table.kind == "practice" else ", ".join(table.names)[:40]
+    return w.t("{label}: {value}", label=stage, value=who)

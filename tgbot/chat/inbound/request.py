@@ -7,6 +7,9 @@ from tgbot.chat.render.outgoing import Outgoing
 from tgbot.players import PlayerId, User
 from tgbot.presenter import Words
 
+_YES = ("", "on", "yes", "y", "true", "1", "start", "enable", "please")
+_NO = ("off", "no", "n", "false", "0", "stop", "disable", "cancel", "leave")
+
 
 @dataclass(frozen=True)
 class Request:
@@ -21,6 +24,12 @@ class Request:
     @property
     def private(self) -> bool:
         return self.chat > 0
+
+    @property
+    def yes_or_no(self) -> bool | None:
+        """What the argument says: yes if there is none, and None for a word that we don't know."""
+        word = self.argument.casefold().strip(" .!")
+        return True if word in _YES else False if word in _NO else None
 
     @property
     def owner(self) -> int | PlayerId:

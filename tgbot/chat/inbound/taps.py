@@ -14,7 +14,7 @@ from tgbot.chat.render.popups import Popup
 from tgbot.chat.render.replies import records_file
 from tgbot.clubs import Service
 from tgbot.game import Forbidden, Option, Secret, Stale, write_record
-from tgbot.presenter import Words
+from tgbot.presenter import Words, words
 from tgbot.presenter.offers import ACKNOWLEDGEMENTS
 from tgbot.presenter.settings import explanation, setting_line
 from tgbot.rooms import Snapshot
@@ -70,7 +70,8 @@ class Taps:
         if data.key not in ACTIONS:
             raise Stale("That has expired: the game has moved on.")
         self._do(room, request, ACTIONS[data.key](data.value))
-        return Popup(w.t(ACKNOWLEDGEMENTS[data.key]) if data.key in ACKNOWLEDGEMENTS else "")
+        my_role = words(room.table.language).t("My role")
+        return Popup(w.t(ACKNOWLEDGEMENTS[data.key], button=my_role) if data.key in ACKNOWLEDGEMENTS else "")
 
     def _turn_page(self, room: Snapshot, request: Request, data: Data, w: Words) -> Popup:
         self._do(room, request, StayHost())

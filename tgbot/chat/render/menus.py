@@ -42,6 +42,7 @@ IN_PRIVATE = {
     "practice": N_("Play against computers now"),
     "newgame": N_("Invite people at one table"),
     "status": N_("Your open games"),
+    "leave": N_("Give up your seat"),
     "cancel": N_("Cancel the game"),
     "notify": N_("Get a note when it's your turn"),
     **_ANYWHERE,

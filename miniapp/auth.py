@@ -55,15 +55,9 @@ class Access:
     def shared(self, room_id: str, secret: str) -> Snapshot:
         """The room, for a shared screen that holds its secret."""
         snapshot = self.find(room_id)
-        if snapshot is None or not snapshot.admits_screen(secret):
+        if snapshot is None or not self.service.screens.admits(snapshot, secret):
             raise revoked()
         self.allowance.spend(room_id)
-        # A table's rematch keeps the link, so revoking it there must close the earlier games too.
-        newest = snapshot
-        while newest.table.kind == "table" and (newer := self.find(newest.table.rematch or "")):
-            newest = newer
-        if not newest.admits_screen(secret):
-            raise revoked()
         return snapshot
 
     def address(self, path: str) -> str:

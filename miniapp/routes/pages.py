@@ -153,8 +153,8 @@ def routes(access: Access) -> Blueprint:
     def menu(room_id: str, name: str) -> Response:
         caller = access.caller()
         snapshot = access.room(room_id, caller)
-        secret = snapshot.screen_secret(caller.user.id)
-        link = secret and access.address(f"/screen#room={snapshot.id}&key={secret}")
+        shown = service.screens.link(snapshot, caller.user)
+        link = shown and access.address("/screen#room={}&key={}".format(*shown))
         played = snapshot.group in service.players.profile(caller.user.id).groups
         return room_page(caller, name, snapshot, link=link, group=snapshot.group if played else None)
 

@@ -80,7 +80,7 @@ def test_the_ending_shows_over_an_open_page_and_the_shot_says_to_talk_first(club
 
 def test_a_new_link_opens_in_the_tab_of_a_revoked_one(club, served, phone):
     def link():
-        secret = club.act(room.id, ADA, "share_screen").screen_secret(ADA.id)
+        secret = club.act(room.id, ADA, "share_screen").screen
         return f"{served.base}/screen#room={room.id}&key={secret}"
 
     room = club.lobby()
@@ -93,7 +93,7 @@ def test_a_new_link_opens_in_the_tab_of_a_revoked_one(club, served, phone):
 
 def test_revoking_in_a_rematch_closes_the_link_that_was_handed_out(club, site):
     first = club.service.opening.table(ADA, "en").id
-    secret = club.act(first, ADA, "share_screen").screen_secret(ADA.id)
+    secret = club.act(first, ADA, "share_screen").screen
     club.act(first, ADA, "cancel")
     second = club.service.opening.rematch(first, ADA).id
 

@@ -135,7 +135,7 @@ def test_static_files_are_cached_by_content_under_a_strict_policy(site):
 
 def test_only_the_host_is_shown_the_shared_screens_link_which_cannot_move(club, site):
     game = club.game().act(0, "share_screen")
-    secret = club.rooms.get(game.id).screen_secret(PEOPLE[0].id)
+    secret = club.rooms.get(game.id).screen
     pages = [site.get(person, f"pages/rooms/{game.id}/share").text for person in PEOPLE[:2]]
     assert [secret in page for page in pages] == [True, False]
     headers, room = {"Authorization": f"screen {secret}"}, f"/api/rooms/{game.id}"

@@ -105,7 +105,7 @@ def test_a_leaver_loses_their_secrets_at_once_even_while_the_table_may_not_know(
 
 def test_revoking_the_link_closes_a_shared_screen(club, dial):
     game = club.game().act(0, "share_screen")
-    socket = dial(game, screen=club.rooms.get(game.id).screen_secret(ADA.id))
+    socket = dial(game, screen=club.rooms.get(game.id).screen)
     assert "#secret" not in heard(socket)
     game.act(0, "revoke_screen")
     assert close_code(socket) == 4403
@@ -138,7 +138,7 @@ def test_each_user_and_each_shared_screen_has_only_so_many_sockets(club, dial, m
     for hello in (
         {"person": ADA},
         {"person": BEN},
-        {"screen": club.rooms.get(game.id).screen_secret(ADA.id)},
+        {"screen": club.rooms.get(game.id).screen},
     ):
         assert heard(dial(game, **hello))["status"] == "playing"
         assert close_code(dial(game, **hello)) == 4429

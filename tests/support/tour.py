@@ -76,7 +76,7 @@ def tour(browser, site, language="en", players=5, width=390, dark=False):
             phone.page.wait_for_selector("#page h1:focus, #room:visible")
 
     def share(room_id):
-        secret = club.act(room_id, me, "share_screen").screen_secret(me.id)
+        secret = club.act(room_id, me, "share_screen").screen
         return f"{site.base}/screen#room={room_id}&key={secret}"
 
     yield "home-new", phone

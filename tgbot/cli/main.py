@@ -17,6 +17,10 @@ COMMANDS = {
     "replay": ("tgbot.cli.replay", "Play each record in FILE through the rules"),
     "analyse": ("tgbot.cli.analyse", "Say who looked Evil, and who looked like Merlin"),
     "arena": ("tgbot.devtools.arena.command", "Play computer players against each other or LogicBots"),
+    "contract": (
+        "tgbot.devtools.contract",
+        "Check that Telegram gives the replies and errors that the bot relies on",
+    ),
     "bench": ("tgbot.devtools.bench", "Measure this machine against Round Table's targets"),
 }
 

@@ -12,7 +12,7 @@ from tgbot.rooms.handle import handle
 from tgbot.rooms.log import Called
 from tgbot.rooms.model import Finished, Kind, Room, Seat
 from tgbot.rooms.repository import found
-from tgbot.rooms.rules.hosting import make_host
+from tgbot.rooms.rules.hosting import SwitchScreen, make_host
 from tgbot.rooms.rules.lobby import Fill, Start
 from tgbot.rooms.rules.upkeep import EndPractice, LinkRematch
 
@@ -96,7 +96,11 @@ class Opening:
             self._rooms.tell(old.id, LinkRematch(room.id, old.rematch))
             return Snapshot(room)
         linked = self._rooms.tell(last.id, LinkRematch(new.id)).table.rematch
-        return Snapshot(self._add(replace(new, id=linked or new.id, screen=last.screen), user))
+        room = self._add(replace(new, id=linked or new.id, screen=last.screen), user)
+        if last.screen and self._rooms.get(last.id).screen != last.screen:
+            # The link was switched off before there was a rematch to switch it off in.
+            return self._rooms.tell(room.id, SwitchScreen(False))
+        return Snapshot(room)
 
     def _is_latest_result(self, room: Room) -> bool:
         """Whether it was played out, and no later game has been dealt in its slot."""

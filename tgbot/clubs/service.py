@@ -10,12 +10,14 @@ from tgbot.clubs.counting import Counting
 from tgbot.clubs.erasure import Erasure
 from tgbot.clubs.groups import Groups
 from tgbot.clubs.opening import Opening
+from tgbot.clubs.screens import Screens
 from tgbot.clubs.standings import Archive
 from tgbot.clubs.statistics import Statistics
 from tgbot.players import Players, User
 from tgbot.rooms import Rooms, Snapshot
 from tgbot.rooms.commands import Command, Deal
 from tgbot.rooms.receipts import Attempt, Repeated
+from tgbot.rooms.rules.hosting import ShareScreen
 from tgbot.rooms.rules.lobby import Arrange, Configure, SetRules
 from tgbot.rooms.scheduler import Scheduler
 from tgbot.storage import Store
@@ -37,6 +39,7 @@ class Service:
         self.rooms = Rooms(store, self.players, now, rng, deal)
         self.groups = Groups(store, self.players, self.rooms, lambda: f"{rng.getrandbits(80):020x}")
         self.opening = Opening(self.groups, self.players, self.rooms)
+        self.screens = Screens(self.rooms)
         self.statistics = Statistics(archive, self.rooms)
         self.counting = Counting(archive, self.players, wall or now)
         self.erasure = Erasure(self.players, self.rooms, self.groups, archive)
@@ -55,6 +58,8 @@ class Service:
 
         `once` is the sender's id for it. If a command with that id has changed the room, this one doesn't.
         """
+        if isinstance(command, ShareScreen):
+            return self.screens.switch(room_id, user, command)
         # The sign keeps a sender from using up the number of someone else's request.
         attempt = Attempt(f"#{once}", user.id) if once else None
         try:

@@ -184,9 +184,13 @@ class Snapshot:
         """This is for a mention or a private note. Ids are not for pages."""
         return self._room.seats[seat].owner.id
 
-    def screen_secret(self, player: PlayerId) -> str | None:
-        """The shared screen's secret, for the host alone."""
-        return self._room.screen if player == self._room.host else None
+    def hosted_by(self, player: PlayerId) -> bool:
+        return player == self._room.host
+
+    @property
+    def screen(self) -> str | None:
+        """The shared screen's secret, which is for the host alone."""
+        return self._room.screen
 
     def admits_screen(self, secret: str) -> bool:
         return self._room.screen is not None and compare_digest(self._room.screen.encode(), secret.encode())

@@ -18,12 +18,19 @@ class StayHost(Command):
 
 
 @dataclass(frozen=True)
-class ShareScreen(Command):
+class SwitchScreen(Command):
     on: bool
 
     def apply(self, room: Room, ctx: Context) -> Room:
-        require_host(room, ctx)
         return replace(room, screen=(room.screen or f"{ctx.rng.getrandbits(96):024x}") if self.on else None)
+
+
+class ShareScreen(SwitchScreen):
+    """The same, as a person asks for it."""
+
+    def apply(self, room: Room, ctx: Context) -> Room:
+        require_host(room, ctx)
+        return super().apply(room, ctx)
 
 
 def make_host(room: Room, seat: int) -> Room:

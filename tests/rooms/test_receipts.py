@@ -9,6 +9,7 @@ from tgbot.rooms.rules.clock import Pause, Resume
 from tgbot.rooms.rules.hosting import StayHost
 from tgbot.rooms.rules.lobby import AddComputer, Configure, Fill, Start
 from tgbot.rooms.rules.moves import Draft
+from tgbot.rooms.rules.upkeep import SetLanguage
 
 ADA = PEOPLE[0]
 
@@ -44,3 +45,10 @@ def test_only_the_latest_ids_are_kept(club, monkeypatch):
     for once in "abc":
         club.service.do(room.id, ADA, AddComputer(), once=once)
     assert club.rooms.repository.find(room.id).receipts.ids == ("#b", "#c")
+
+
+def test_a_listener_can_change_the_room_that_it_hears_of(club):
+    room = club.service.opening.table(ADA, "en")
+    club.rooms.watch(lambda heard: club.rooms.tell(heard.id, SetLanguage("de")))
+    club.service.do(room.id, ADA, AddComputer(), once="a")
+    assert club.rooms.get(room.id).table.language == "de"

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from random import Random, SystemRandom
 
@@ -60,15 +61,12 @@ class Service:
         """
         if isinstance(command, ShareScreen):
             return self.screens.switch(room_id, user, command)
-        # The sign keeps a sender from using up the number of someone else's request.
-        attempt = Attempt(f"#{once}", user.id) if once else None
-        try:
-            with self.rooms.repository.serving(attempt):
-                room = self.rooms.do(room_id, user, command, member, admin)
-        except Repeated:
-            if attempt is None:
-                raise
+        if once:
+            # The sign keeps a sender from using up the number of someone else's request.
+            with suppress(Repeated), self.rooms.repository.serving(Attempt(f"#{once}", user.id)):
+                return self.do(room_id, user, command, member, admin)
             return self.rooms.get(room_id)
+        room = self.rooms.do(room_id, user, command, member, admin)
         if isinstance(command, Configure | SetRules | Arrange):
             self.groups.change(room.group, lambda group: replace(group, setup=room.table.setup))
         return room

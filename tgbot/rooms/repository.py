@@ -49,8 +49,7 @@ class Repository:
     @contextmanager
     def serving(self, attempt: Attempt | None) -> Iterator[None]:
         """Within this, each room that the thread changes keeps the request's id, or raises `Repeated`."""
-        outer = self._thread.attempt
-        self._thread.attempt = attempt or outer
+        outer, self._thread.attempt = self._thread.attempt, attempt
         try:
             yield
         finally:
@@ -104,8 +103,10 @@ class Repository:
 
     def _notify(self, room: Room | None) -> None:
         if room:
-            for listener in self._listeners:
-                listener(room)
+            # What a listener writes is no part of the request that it hears of.
+            with self.serving(None):
+                for listener in self._listeners:
+                    listener(room)
 
     def _wake(self, room: Room | None) -> Room | None:
         self._notify(room)

@@ -6,11 +6,10 @@ import logging
 import os
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
 from telegram import Update
-from telegram.error import Conflict, TelegramError
+from telegram.error import Conflict, EndPointNotFound, InvalidToken, TelegramError
 from telegram.ext import ApplicationBuilder, DictPersistence, PersistenceInput
 from telegram.request import BaseRequest
 
@@ -18,7 +17,8 @@ from tgbot.chat.delivery.deliveries import Deliveries
 from tgbot.chat.delivery.room_messages import BotParts
 from tgbot.chat.delivery.sender import Sender
 from tgbot.chat.inbound.handlers import UPDATES, Handlers, is_in
-from tgbot.chat.inbound.update_types import UpdateTypes
+from tgbot.chat.inbound.turns import Turns
+from tgbot.chat.inbound.update_types import known_fields
 from tgbot.chat.render import menus
 from tgbot.clubs import Service
 from tgbot.presenter.links import Links
@@ -30,8 +30,8 @@ os.environ.setdefault("PTB_TIMEDELTA", "true")
 
 WEBHOOK_PATH = "/telegram"
 POLL_SECONDS = 25
+POLL_MARGIN = 10
 RETRY_SECONDS = 3
-MEMBER_SECONDS = 3
 REPEAT_SECONDS = 0.5
 
 
@@ -64,7 +64,7 @@ class ChatBot:
         self.deliveries = Deliveries(service)
         parts = BotParts(self._bot, service, self.deliveries, links, clock)
         self.sender = Sender(parts, leading)
-        self._handlers = Handlers(parts, self.sender)
+        self._handlers, self._turns = Handlers(parts, self.sender), Turns()
         self._handlers.register(self._application)
         self.connected = False
         # This is true while polling is the only way in and isn't working. Nobody can move, so no time passes.
@@ -90,18 +90,13 @@ class ChatBot:
     async def handle(self, payload: dict[str, Any]) -> bool:
         """One update, as Telegram sent it. True once all that it changed is stored; False to get it again."""
         try:
-            UpdateTypes.model_validate(payload)
-            # Other kinds can still be on their way from a program that had this token before.
-            ours = {key: payload.get(key) for key in ("update_id", *UPDATES)}
-            update = Update.de_json(ours, self._bot)
+            update = Update.de_json(known_fields(payload), self._bot)
         except (TypeError, ValueError, KeyError, AttributeError, OverflowError, OSError, RecursionError):
             log.warning("an update that doesn't fit the Bot API was ignored")
             return True
-        return await self._process(update)
-
-    async def _process(self, update: Update) -> bool:
-        await self._application.process_update(update)
-        done = not self._handlers.must_repeat(update)
+        async with self._turns.of(update):
+            await self._application.process_update(update)
+            done = not self._handlers.must_repeat(update)
         # The library keeps the id of every chat and user until it next updates a persistence. We store
         # nothing there, so we drop both and update it, or memory would grow with each new person.
         if update.effective_chat:
@@ -112,42 +107,52 @@ class ChatBot:
         return done
 
     async def poll(self) -> None:
-        """An update is confirmed only by the next request, so a crash before it is stored loses nothing."""
         offset = None
         while True:
-            if not self._leading():
+            if self._leading():
+                offset = await self.poll_once(offset)
+            else:
                 await asyncio.sleep(1)
-                continue
-            try:
-                # After a failure, a request that returns at once says soonest that it is over.
-                wait = 0 if self.cut_off else POLL_SECONDS
-                updates = await self._bot.get_updates(offset, timeout=wait, allowed_updates=UPDATES)
-            except TelegramError as error:
-                self.cut_off = True
-                if isinstance(error, Conflict):
-                    log.error(
-                        "Another process uses this token, by polling or by a webhook. Stop one of the two."
-                    )
-                else:
-                    log.warning("polling will be tried again: %s", error)
-                await asyncio.sleep(RETRY_SECONDS)
-                continue
-            self.cut_off = False
-            done = await asyncio.gather(*map(self._process, updates))
-            if not all(done):
+
+    async def poll_once(self, offset: int | None) -> int | None:
+        """Returns the next offset. Only its use confirms an update, so a crash before then loses nothing."""
+        try:
+            # After a failure, a request that returns at once says soonest that it is over.
+            updates = await self._raw_updates(offset, 0 if self.cut_off else POLL_SECONDS)
+        except TelegramError as error:
+            self.cut_off = True
+            if isinstance(error, Conflict):
+                log.error("Another process uses this token, by polling or by a webhook. Stop one of the two.")
+            else:
+                log.warning("polling will be tried again: %s", error)
+            await asyncio.sleep(RETRY_SECONDS)
+            return offset
+        self.cut_off = False
+        for update, done in zip(updates, await asyncio.gather(*map(self.handle, updates)), strict=True):
+            if not done:
                 # Those after it come again too, and are known for repeats.
-                offset = updates[done.index(False)].update_id
                 await asyncio.sleep(REPEAT_SECONDS)
-            elif updates:
-                offset = updates[-1].update_id + 1
+                break
+            offset = update["update_id"] + 1
+        return offset
+
+    async def _raw_updates(self, offset: int | None, wait: int) -> list[dict[str, Any]]:
+        """The library's own `get_updates` fails a whole batch for one update that it can't parse."""
+        asked = {"offset": offset, "timeout": wait, "allowed_updates": UPDATES}
+        try:
+            # Telegram ignores a method's letter case, and the library warns of the usual spelling.
+            updates: list[dict[str, Any]] = await self._bot.do_api_request(
+                "getupdates", asked, read_timeout=wait + POLL_MARGIN
+            )
+        except EndPointNotFound as error:
+            # This is the library's word here for a token that Telegram rejects.
+            raise InvalidToken from error
+        return updates
 
     async def is_member(self, chat: int, user_id: int) -> bool | None:
         """None where Telegram can't say, or doesn't do so soon."""
-        with suppress(TimeoutError):
-            async with asyncio.timeout(MEMBER_SECONDS):
-                member = await self._handlers.member(chat, user_id)
-                return is_in(member) if member else None
-        return None
+        member = await self._handlers.member(chat, user_id)
+        return is_in(member) if member else None
 
     async def close(self) -> None:
         """The webhook stays set, so that Telegram holds updates for the next start."""

@@ -42,6 +42,11 @@ class Rooms:
         room = self.repository.find(room_id)
         return Snapshot(room) if room else None
 
+    def peek(self, room_id: str) -> Snapshot | None:
+        """As `find`, from a cached copy, which another instance may have just replaced."""
+        room = self.repository.peek(room_id)
+        return Snapshot(room) if room else None
+
     def get(self, room_id: str) -> Snapshot:
         return Snapshot(found(self.repository.find(room_id)))
 

@@ -38,10 +38,12 @@ class ChatCommands:
         return self._replies.take(request.chat, request.user.id)
 
     def words_for(self, request: Request) -> Words:
-        groups_own = None if request.private else self._service.groups.of(request.owner).language
-        return words(
-            groups_own or self._service.players.profile(request.user.id).language or request.language_code
-        )
+        """For a message, which in a group is read by everyone."""
+        return words(self._groups_language(request) or self._chosen(request) or request.language_code)
+
+    def own_words(self, request: Request) -> Words:
+        """For a pop-up, which only the tapper sees."""
+        return words(self._chosen(request) or self._groups_language(request) or request.language_code)
 
     def run(self, name: str, request: Request, w: Words) -> Outgoing | None:
         here = self.in_private if request.private else self.in_groups
@@ -57,6 +59,12 @@ class ChatCommands:
             w.t("Open a private chat"), url=f"https://t.me/{self._links.bot}?start={name}"
         )
         return Outgoing(said(w, w.t("That command works in a private chat with me.")), [[button]])
+
+    def _chosen(self, request: Request) -> str | None:
+        return self._service.players.peek(request.user.id).language
+
+    def _groups_language(self, request: Request) -> str | None:
+        return None if request.private else self._service.groups.peek(request.chat).language
 
     def _help(self, request: Request, w: Words) -> Outgoing:
         return replies.help_text(w, self._links, request.private)

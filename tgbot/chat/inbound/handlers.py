@@ -7,10 +7,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar
-from weakref import WeakValueDictionary
 
 from cachetools import FIFOCache
-from telegram import ChatMember, ChatMemberRestricted, Message, Update, User
+from telegram import ChatMember, ChatMemberRestricted, MaybeInaccessibleMessage, Message, Update, User
 from telegram.error import TelegramError
 from telegram.ext import (
     Application,
@@ -29,6 +28,8 @@ from tgbot.chat.delivery.room_messages import BotParts
 from tgbot.chat.delivery.sender import Sender
 from tgbot.chat.inbound.chat_changes import ChatChanges
 from tgbot.chat.inbound.commands import ChatCommands
+from tgbot.chat.inbound.double_taps import DoubleTaps
+from tgbot.chat.inbound.repeats import Repeats
 from tgbot.chat.inbound.request import Request
 from tgbot.chat.inbound.taps import Taps
 from tgbot.chat.render.buttons import Data
@@ -37,6 +38,7 @@ from tgbot.chat.render.popups import Popup
 from tgbot.chat.render.replies import said
 from tgbot.game import Refusal
 from tgbot.presenter import Words, words
+from tgbot.rooms.receipts import Repeated
 from tgbot.storage import StorageError, Unavailable
 
 log = logging.getLogger(__name__)
@@ -46,6 +48,8 @@ Context = ContextTypes.DEFAULT_TYPE
 
 UPDATES = ("message", "callback_query", "my_chat_member", "chat_member")
 REMEMBERED_UPDATES = 10_000
+# A chat's later updates wait for the answer to a question about a member, so it must come this soon.
+MEMBER_SECONDS = 3
 # These say the same whoever asks, so someone writing as a channel can use them as they are.
 _IMPERSONAL = ("help", "start", "rules", "status", "top", "language", "privacy", "export")
 # The commands and buttons of polls, which a group admin decides alone.
@@ -60,7 +64,7 @@ class Handlers:
         self._commands = ChatCommands(parts)
         self._taps = Taps(parts.service, parts.deliveries)
         self._seen = FIFOCache[int, bool](REMEMBERED_UPDATES)
-        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._repeats, self._double_taps = Repeats(parts.service), DoubleTaps(parts.clock)
 
     def register(self, application: Application[Any, Any, Any, Any, Any, Any]) -> None:
         new = filters.UpdateType.MESSAGE
@@ -82,8 +86,9 @@ class Handlers:
     async def member(self, chat: int, user_id: int) -> ChatMember | None:
         """None where Telegram can't say, which is often so unless the bot is an admin."""
         try:
-            return await self._bot.get_chat_member(chat, user_id)
-        except TelegramError:
+            async with asyncio.timeout(MEMBER_SECONDS):
+                return await self._bot.get_chat_member(chat, user_id)
+        except (TelegramError, TimeoutError):
             return None
 
     def must_repeat(self, update: Update) -> bool:
@@ -102,7 +107,7 @@ class Handlers:
         # Anything in private that isn't one of our commands gets the help.
         command = re.match(r"/(\w+)", message.text or "", re.ASCII)
         name = command[1].lower() if command and context.args is not None else "help"
-        request = _request(message.from_user, message, " ".join(context.args or ()))
+        request = _request(update, message.from_user, message, " ".join(context.args or ()))
         anonymous = message.sender_chat is not None and name not in _IMPERSONAL
         if name in _DECIDED_BY_ADMINS and not anonymous:
             request = await self._with_rights(request)
@@ -118,7 +123,9 @@ class Handlers:
                 said(w, text), [[Data("command", key=name, value=request.argument[:8]).button(f"/{name}")]]
             )
 
-        reply = await self._attempt(request, run, lambda w, problem: Outgoing(said(w, problem)))
+        reply = await asyncio.to_thread(
+            self._attempt, request, self._commands.words_for, run, lambda w, text: Outgoing(said(w, text))
+        )
         if reply:
             self._reply(request, reply)
 
@@ -129,18 +136,23 @@ class Handlers:
             self._sender.answer(tap.id, Popup())
             return
         data = Data.read(tap.data)
-        topic = _topic(tap.message) if isinstance(tap.message, Message) else None
-        request = Request(_user(tap.from_user), tap.message.chat.id, topic, tap.from_user.language_code)
+        request = _request(update, tap.from_user, tap.message, data.value)
         if data.key in _DECIDED_BY_ADMINS:
             request = await self._with_rights(request)
 
         def run(w: Words) -> Popup | Outgoing | None:
             self._changes.heard_from(request.chat, request.topic, None)
             if data.verb == "command":
-                return self._commands.run(data.key, replace(request, argument=data.value), w)
+                return self._commands.run(data.key, request, self._commands.words_for(request))
             return self._taps.run(data, request, w)
 
-        result = await self._attempt(request, run, lambda w, problem: Popup(problem, alert=True))
+        result = await asyncio.to_thread(
+            self._attempt,
+            request,
+            self._commands.own_words,
+            lambda w: self._double_taps.unless_second(tap, w, run),
+            lambda w, text: Popup(text, alert=True),
+        )
         self._sender.answer(tap.id, result if isinstance(result, Popup) else Popup())
         if isinstance(result, Outgoing):
             self._reply(request, result)
@@ -152,7 +164,7 @@ class Handlers:
             message.migrate_from_chat_id or message.chat_id,
             message.migrate_to_chat_id or message.chat_id,
         )
-        await self._in_turn(new, lambda: self._deliveries.move(old, new))
+        await asyncio.to_thread(self._deliveries.move, old, new)
 
     async def _left(self, update: Update, context: Context) -> None:
         chat = update.effective_chat
@@ -161,8 +173,9 @@ class Handlers:
             user: User | None = update.chat_member.new_chat_member.user
         else:
             user = update.message.left_chat_member if update.message else None
-        if user:
-            await self._in_turn(chat.id, lambda: self._groups.left(chat.id, players.telegram_player(user.id)))
+        player = players.telegram_player(user.id) if user else None
+        if player and not await asyncio.to_thread(self._repeats.came_back, chat.id, player, update.update_id):
+            await asyncio.to_thread(self._groups.left, chat.id, player)
 
     async def _bot_status(self, update: Update, context: Context) -> None:
         change = update.my_chat_member
@@ -170,9 +183,9 @@ class Handlers:
         chat, now = change.chat, change.new_chat_member
         may_write = not isinstance(now, ChatMemberRestricted) or now.can_send_messages
         order = change.date.timestamp(), update.update_id
-        await self._in_turn(chat.id, lambda: self._changes.bot_status(chat.id, is_in(now), may_write, order))
+        await asyncio.to_thread(self._changes.bot_status, chat.id, is_in(now), may_write, order)
         added = is_in(now) and not is_in(change.old_chat_member) and chat.type in ("group", "supergroup")
-        if added and not await self._in_turn(chat.id, lambda: self._groups.key_of(chat.id)):
+        if added and not await asyncio.to_thread(self._groups.key_of, chat.id):
             w = words(change.from_user.language_code)
             tip = w.t("Make me an admin, and I can keep the game's buttons near the bottom of a busy chat.")
             hello = w.t("Hello! To play Avalon here, send {command}", command=self._links.command("newgame"))
@@ -181,10 +194,9 @@ class Handlers:
     async def _chatter(self, update: Update, context: Context) -> None:
         message = update.message
         assert message is not None
-        chat, topic = message.chat_id, _topic(message)
         # Not worth repeating: Telegram would hold the chat's commands behind it.
         with suppress(Unavailable):
-            await self._in_turn(chat, lambda: self._changes.heard_from(chat, topic, message))
+            await asyncio.to_thread(self._changes.heard_from, message.chat_id, _topic(message), message)
 
     async def _crashed(self, update: object, context: Context) -> None:
         if isinstance(update, Update) and isinstance(context.error, Unavailable):
@@ -196,29 +208,28 @@ class Handlers:
         if isinstance(update, Update) and update.callback_query:
             self._sender.answer(update.callback_query.id, Popup())
 
-    async def _attempt(
-        self, request: Request, run: Callable[[Words], T], refuse: Callable[[Words, str], T]
-    ) -> T:
-        def attempt() -> T:
-            w = words(request.language_code)
-            try:
-                w = self._commands.words_for(request)
+    def _attempt(
+        self,
+        request: Request,
+        words_for: Callable[[Request], Words],
+        run: Callable[[Words], T],
+        refuse: Callable[[Words, str], T],
+    ) -> T | None:
+        """It blocks on storage. A request that has been dealt with before gives None."""
+        w = words(request.language_code)
+        try:
+            w = words_for(request)
+            with self._repeats.once(request):
                 with suppress(Unavailable):
                     self._groups.seen_in(request.chat, request.user.id)
                 return run(w)
-            except Refusal as refusal:
-                return refuse(w, w.refusal(refusal))
-            except StorageError as error:
-                log.error("%s", error)
-                return refuse(w, w.t("I can't save anything just now. Try again in a moment."))
-
-        return await self._in_turn(request.chat, attempt)
-
-    async def _in_turn(self, chat: int, work: Callable[[], T]) -> T:
-        """Off the event loop, and one at a time for each chat, so that /join can't overtake /newgame."""
-        turn = self._turns.setdefault(chat, asyncio.Lock())
-        async with turn:
-            return await asyncio.to_thread(work)
+        except Repeated:
+            return None
+        except Refusal as refusal:
+            return refuse(w, w.refusal(refusal))
+        except StorageError as error:
+            log.error("%s", error)
+            return refuse(w, w.t("I can't save anything just now. Try again in a moment."))
 
     async def _with_rights(self, request: Request) -> Request:
         member = None if request.private else await self.member(request.chat, request.user.identity.telegram)
@@ -246,5 +257,6 @@ def _topic(message: Message) -> int | None:
     return message.message_thread_id if message.is_topic_message else None
 
 
-def _request(user: User, message: Message, argument: str) -> Request:
-    return Request(_user(user), message.chat_id, _topic(message), user.language_code, argument)
+def _request(update: Update, user: User, message: MaybeInaccessibleMessage, argument: str) -> Request:
+    topic = _topic(message) if isinstance(message, Message) else None
+    return Request(update.update_id, _user(user), message.chat.id, topic, user.language_code, argument)

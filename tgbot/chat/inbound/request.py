@@ -13,6 +13,7 @@ _NO = ("off", "no", "n", "false", "0", "stop", "disable", "cancel", "leave")
 
 @dataclass(frozen=True)
 class Request:
+    update_id: int
     user: User
     chat: int
     topic: int | None

@@ -28,6 +28,9 @@ from tgbot.storage import Unavailable
 
 TapHandler = Callable[[Snapshot, Request, Data, Words], Popup | Outgoing]
 
+# These decide nothing from the room before their command, so a cached copy will do: the write checks it.
+_ONLY_COMMANDS = ("do", "page", "set", "role", "answer", "pick")
+
 
 class Taps:
     def __init__(self, service: Service, deliveries: Deliveries) -> None:
@@ -46,13 +49,11 @@ class Taps:
         }
 
     def run(self, data: Data, request: Request, w: Words) -> Popup | Outgoing:
-        room = self._service.rooms.find(data.room)
+        """`w` is the tapper's own language, which may not be the board's."""
+        rooms, groups = self._service.rooms, self._service.groups
+        room = rooms.peek(data.room) if data.verb in _ONLY_COMMANDS else rooms.find(data.room)
         # A room's buttons work in its own chat alone, so a tap shows that the tapper is a member.
-        if (
-            room is None
-            or data.verb not in self._verbs
-            or room.group != self._service.groups.key_of(request.owner)
-        ):
+        if room is None or data.verb not in self._verbs or room.group != groups.peek_key(request.owner):
             raise Stale("That has expired: this game is over.")
         return self._verbs[data.verb](room, request, data, w)
 
@@ -60,11 +61,10 @@ class Taps:
         return self._service.do(room.id, request.user, command, member=True, admin=request.admin)
 
     def _role(self, room: Snapshot, request: Request, data: Data, w: Words) -> Popup:
-        secret = _secret(room, request)
         # The role is shown even while storage is failing.
         with suppress(Unavailable):
-            self._do(room, request, Arrive())
-        return popups.role(w, room.table, room.viewer(request.user.id).seat or 0, secret)
+            room = self._do(room, request, Arrive())
+        return popups.role(w, room.table, room.viewer(request.user.id).seat or 0, _secret(room, request))
 
     def _act(self, room: Snapshot, request: Request, data: Data, w: Words) -> Popup:
         if data.key not in ACTIONS:
@@ -117,7 +117,8 @@ class Taps:
         board = room.table.board
         if board is None or board.outcome is None:
             raise Stale("This game isn't over yet.")
-        return records_file(w, room.id[:8], [write_record(room.id, board)])
+        language = self._service.groups.get(room.group).language or w.language
+        return records_file(words(language), room.id[:8], [write_record(room.id, board)])
 
 
 def _secret(room: Snapshot, request: Request) -> Secret:

@@ -1,6 +1,9 @@
-"""The types of what we read from an update. python-telegram-bot checks none of them."""
+"""What we read from an update, with its types. Only these fields reach the handlers.
 
-from typing import Annotated
+python-telegram-bot checks no types, and fails on some of what a newer Bot API puts in the other fields.
+"""
+
+from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, StrictBool, StrictInt, StrictStr
 
@@ -12,6 +15,7 @@ Count = Annotated[StrictInt, Field(ge=0, lt=2**63)]
 
 class RawUser(BaseModel):
     id: UserId
+    is_bot: Any = False
     first_name: StrictStr
     last_name: StrictStr | None = None
     language_code: StrictStr | None = None
@@ -20,12 +24,22 @@ class RawUser(BaseModel):
 class RawChat(BaseModel):
     id: GroupId | UserId
     type: StrictStr
+    is_forum: StrictBool | None = None
 
 
 class RawEntity(BaseModel):
     type: StrictStr
     offset: Count
     length: Count
+
+
+class RawButton(BaseModel):
+    text: StrictStr
+    callback_data: StrictStr | None = None
+
+
+class RawKeyboard(BaseModel):
+    inline_keyboard: list[list[RawButton]]
 
 
 class RawMessage(BaseModel):
@@ -41,6 +55,7 @@ class RawMessage(BaseModel):
     migrate_from_chat_id: GroupId | None = None
     migrate_to_chat_id: GroupId | None = None
     left_chat_member: RawUser | None = None
+    reply_markup: RawKeyboard | None = None
 
 
 class RawTap(BaseModel):
@@ -48,9 +63,11 @@ class RawTap(BaseModel):
     sender: RawUser = Field(alias="from")
     message: RawMessage | None = None
     data: StrictStr | None = None
+    chat_instance: Any = ""
 
 
-class RawMember(BaseModel):
+# The library requires every one of a member's rights, so those pass through too.
+class RawMember(BaseModel, extra="allow"):
     status: StrictStr
     user: RawUser
     is_member: StrictBool | None = None
@@ -71,3 +88,8 @@ class UpdateTypes(BaseModel):
     callback_query: RawTap | None = None
     my_chat_member: RawMemberChange | None = None
     chat_member: RawMemberChange | None = None
+
+
+def known_fields(payload: object) -> dict[str, Any]:
+    """Raises `ValueError` if one of them is missing, or of the wrong type."""
+    return UpdateTypes.model_validate(payload).model_dump(by_alias=True, exclude_none=True)

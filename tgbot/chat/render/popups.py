@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tgbot.chat.render.markup import length
 from tgbot.game import Option, Secret, dealt_side
-from tgbot.presenter import Words
+from tgbot.presenter import Words, words
 from tgbot.presenter.prompts import PROMPTS
 from tgbot.presenter.roles import (
     learned_briefly,
@@ -62,7 +62,8 @@ def picks(w: Words, table: Table, picked: Sequence[Option]) -> Popup:
         first = w.t("Picked {count} of {pick}: {names}", count=len(picked), pick=waiting.pick, names=listed)
         if len(picked) < waiting.pick:
             return [first]
-        return [first, w.t("Now tap “{button}”.", button=w.t(PROMPTS[waiting.kind].confirm))]
+        label = words(table.language).t(PROMPTS[waiting.kind].confirm)
+        return [first, w.t("Now tap “{button}”.", button=label)]
 
     return Popup(_fitted(table, lines))
 

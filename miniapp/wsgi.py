@@ -2,10 +2,14 @@
 
 The event loop reads the body and sends the reply, so that a slow client holds no worker. The libraries that
 do this job read and send from the worker, and switch threads for the body, the headers and each chunk.
+
+A reply of unknown length, such as an export, is made a piece at a time as the client reads it. All such
+replies take turns on one further thread, so that any number of them leaves the workers free.
 """
 
 import asyncio
 import sys
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 from typing import Any
@@ -22,6 +26,7 @@ class WsgiAdapter:
     def __init__(self, flask: Flask) -> None:
         self._flask = flask
         self._workers = ThreadPoolExecutor(WORKERS, "flask")
+        self._streamer = ThreadPoolExecutor(1, "streams")
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
@@ -30,21 +35,40 @@ class WsgiAdapter:
             await send({"type": "http.response.start", "status": 408, "headers": [(b"connection", b"close")]})
             await send({"type": "http.response.body"})
             return
-        if body is not None:
-            for message in await asyncio.get_running_loop().run_in_executor(
-                self._workers, self._respond, scope, body
-            ):
-                await send(message)
+        if body is None:
+            return
+        loop = asyncio.get_running_loop()
+        start, content = await loop.run_in_executor(self._workers, self._respond, scope, body)
+        await send(start)
+        if isinstance(content, bytes):
+            await send({"type": "http.response.body", "body": content})
+        else:
+            await self._stream(content, receive, send)
 
-    def _respond(self, scope: Scope, body: bytes) -> tuple[Message, Message]:
+    async def _stream(self, pieces: Iterator[bytes], receive: Receive, send: Send) -> None:
+        """If a piece fails, the connection is cut, so that the client can't take a part for the whole."""
+        loop, gone = asyncio.get_running_loop(), asyncio.ensure_future(receive())
+        try:
+            while not gone.done():
+                piece = await loop.run_in_executor(self._streamer, next, pieces, None)
+                await send(
+                    {"type": "http.response.body", "body": piece or b"", "more_body": piece is not None}
+                )
+                if piece is None:
+                    return
+        finally:
+            gone.cancel()
+
+    def _respond(self, scope: Scope, body: bytes) -> tuple[Message, bytes | Iterator[bytes]]:
         start: Message = {"type": "http.response.start"}
 
         def start_response(status: str, headers: list[tuple[str, str]], exc_info: object = None) -> Any:
             start["status"] = int(status[:3])
             start["headers"] = [(name.lower().encode(), value.encode("latin-1")) for name, value in headers]
 
-        content = b"".join(self._flask(_environ(scope, body), start_response))
-        return start, {"type": "http.response.body", "body": content}
+        content = self._flask(_environ(scope, body), start_response)
+        streamed = start["status"] == 200 and b"content-length" not in dict(start["headers"])
+        return start, iter(content) if streamed else b"".join(content)
 
 
 async def _body(receive: Receive) -> bytes | None:

@@ -5,12 +5,12 @@ from hashlib import sha256
 
 from flask import Blueprint, Response, request
 from itsdangerous import BadData, URLSafeSerializer
-from pydantic_core import to_json
 
 from miniapp.auth import Access, finished
 from miniapp.limits import COSTLY
 from miniapp.routes.replies import reply
 from miniapp.routes.static_files import TELEGRAM_WEB
+from tgbot.clubs.statistics import as_lines
 from tgbot.game import Forbidden, write_record
 
 LINK_SECONDS = 300
@@ -23,14 +23,14 @@ def routes(access: Access, token: str) -> Blueprint:
 
     def file(kind: str, key: str) -> Response:
         one = kind == "game"
-        records = (
-            [write_record(key, finished(access.service.rooms.get(key)))]
+        content = (
+            as_lines([write_record(key, finished(access.service.rooms.get(key)))])
             if one
-            else access.service.statistics.records(key)
+            else access.service.statistics.export(key)
         )
         origin = request.origin or ""
         return Response(
-            b"".join(to_json(record) + b"\n" for record in records),
+            content,
             mimetype="application/json" if one else "application/x-ndjson",
             headers={
                 "Content-Disposition": f'attachment; filename="{_name(kind, key)}"',

@@ -41,6 +41,8 @@ TINY = Sizes(
     stored=20,
     finished=4,
     records=10,
+    exported=3,
+    topics=3,
 )
 
 
@@ -129,6 +131,13 @@ def test_load(figures, size):
     assert found["tables.calls"].value == 0
     assert found["groups.calls"].value >= size(0, 1000)
     assert 20 < found["groups.memory"].value < 300
+
+
+def test_taps_are_timed_beside_whole_exports_and_in_two_forums(figures):
+    found = figures("busy")
+    taps = [found[f"{way}.{rank}"] for way in ("chat", "http") for rank in ("median", "worst")]
+    assert all_compared([*taps, found["memory"], found["forum.tap"], found["forum.command"]])
+    assert all(figure.at_most == round(figure.baseline) + 100 for figure in taps)
 
 
 def test_finished_games_leave_memory(figures, size):

@@ -1,19 +1,26 @@
 """Reads standings and past games. The doors check first that the caller may see the group's."""
 
-from collections.abc import Iterator
+import time
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
+
+from pydantic_core import to_json
 
 from tgbot.clubs import ratings
 from tgbot.clubs.standings import Archive, Member, PastGame, Standings
-from tgbot.game import write_record
+from tgbot.game import view, write_record
 from tgbot.players import PlayerId
 from tgbot.players.names import distinct
 from tgbot.players.tally import Score, Tally
 from tgbot.rooms import Rooms
 
 PARTNERS = 3
+# The records in each piece of an export.
+PIECE = 50
+# An export pauses after each game. Otherwise other threads would wait 5 ms for the interpreter at every turn.
+PAUSE = 0.0001
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,13 +76,25 @@ class Statistics:
         return (stored.games[::-1] if stored else ()), page < standings.pages
 
     def records(self, group: str) -> Iterator[dict[str, Any]]:
-        """Every finished game of a group as a record, oldest first."""
+        """Every finished game of a group as a record, oldest first. It leaves no room or page in a cache."""
         standings = self._standings(group)
-        pages = (self._archive.pages.get(f"{group}-{number}") for number in range(standings.pages))
-        for past in chain((game for page in pages if page for game in page.games), standings.recent):
-            room = self._rooms.find(past.id)
-            if room and room.table.board:
-                yield write_record(room.id, room.table.board)
+        pages = chain.from_iterable(
+            self._archive.pages.scan([f"{group}-{number}"]) for number in range(standings.pages)
+        )
+        for games in chain((page.games for page in pages), [standings.recent]):
+            for room in self._rooms.repository.scan([past.id for past in games]):
+                if room.game and room.game.outcome:
+                    yield write_record(room.id, view(room.game, None).board)
+                time.sleep(PAUSE)
+
+    def export(self, group: str) -> Iterator[bytes]:
+        """The records as a file, in small pieces that are each made when they are asked for."""
+        records = self.records(group)
+        return iter(lambda: as_lines(islice(records, PIECE)), b"")
 
     def _standings(self, group: str) -> Standings:
         return self._archive.standings.get(group) or Standings()
+
+
+def as_lines(records: Iterable[dict[str, Any]]) -> bytes:
+    return b"".join(to_json(record) + b"\n" for record in records)

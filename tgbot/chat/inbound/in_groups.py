@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from tgbot.chat.delivery.rate_limits import PersonLimits
 from tgbot.chat.delivery.room_messages import BotParts
+from tgbot.chat.inbound.exports import Exports
 from tgbot.chat.inbound.request import ChatCommand, Request
 from tgbot.chat.render import standings
 from tgbot.chat.render.buttons import Data, app_row
 from tgbot.chat.render.keyboard import SETTINGS_PAGE
 from tgbot.chat.render.markup import line
 from tgbot.chat.render.outgoing import Outgoing
-from tgbot.chat.render.replies import records_file
 from tgbot.game import MAX_PLAYERS, Stale
 from tgbot.players.tally import Tally
 from tgbot.presenter import Words
@@ -43,7 +43,7 @@ class InGroups:
             "nextgame": self._call_next_time,
             "stats": self._group_stats,
             "top": self._top,
-            "export": self._export,
+            "export": Exports(parts.service, parts.links).command,
         }
 
     def _room(self, request: Request) -> Snapshot:
@@ -132,11 +132,3 @@ class InGroups:
         key = self._service.groups.register(request.chat)
         text = standings.top(w, self._service.statistics.report(key, request.user.id))
         return Outgoing(text, app_row(self._links, w.t("Charts and past games"), STANDINGS + key, False))
-
-    def _export(self, request: Request, w: Words) -> Outgoing | None:
-        # Reading every game is the costly part, so the allowance is asked first.
-        if not self._allowed(request):
-            return None
-        return records_file(
-            w, "games", self._service.statistics.records(self._service.groups.register(request.chat))
-        )

@@ -1,6 +1,5 @@
 """The texts that answer commands, apart from statistics."""
 
-import json
 from collections.abc import Iterable
 from typing import Any
 
@@ -8,6 +7,7 @@ from tgbot.chat.render import menus
 from tgbot.chat.render.buttons import Data, in_rows
 from tgbot.chat.render.markup import own_line
 from tgbot.chat.render.outgoing import Outgoing
+from tgbot.clubs.statistics import as_lines
 from tgbot.game import Role
 from tgbot.presenter import LANGUAGES, Words
 from tgbot.presenter.links import Links
@@ -83,8 +83,11 @@ def confirm_forgetting(w: Words) -> Outgoing:
 
 
 def records_file(w: Words, name: str, records: Iterable[dict[str, Any]]) -> Outgoing:
-    lines = [json.dumps(record, separators=(",", ":")) + "\n" for record in records]
+    return lines_file(w, name, as_lines(records))
+
+
+def lines_file(w: Words, name: str, lines: bytes) -> Outgoing:
     if not lines:
         return Outgoing(said(w, w.t("No finished games yet.")))
-    caption = said(w, w.n("{count} game record", "{count} game records", len(lines)))
-    return Outgoing(caption, file=(f"round-table-{name}.jsonl", "".join(lines).encode()))
+    caption = said(w, w.n("{count} game record", "{count} game records", lines.count(b"\n")))
+    return Outgoing(caption, file=(f"round-table-{name}.jsonl", lines))

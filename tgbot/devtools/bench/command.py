@@ -22,6 +22,7 @@ PARTS = {
     "load": "Many rooms at once",
     "storage": "Few and many stored rooms",
     "statistics": "Few and many past games",
+    "busy": "Beside exports, and in an old forum",
     "memory": "One finished game after another",
     "interfaces": "Each way into the server",
     "offline": "Computer players and the command line",

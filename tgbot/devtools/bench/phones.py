@@ -6,8 +6,11 @@ from dataclasses import dataclass
 
 from tgbot.chat import WEBHOOK_PATH
 from tgbot.chat.bot import webhook_secret
+from tgbot.chat.render.buttons import Data
+from tgbot.devtools.bench.processes import PATIENCE
 from tgbot.devtools.bench.stock import Game
 from tgbot.devtools.bench.wire import Http, Reply, Screen, version_in
+from tgbot.devtools.sandbox import Tap
 from tgbot.game import Move
 from tgbot.server.asgi import SECRET_HEADER
 
@@ -21,6 +24,11 @@ class Moved:
     @property
     def seconds(self) -> float:
         return self.shown_at - self.reply.sent_at
+
+
+def by_button(move: Move) -> bool:
+    """Whether one tap makes it, as it does a vote or a card."""
+    return isinstance(move.choice[0], str)
 
 
 class Phones:
@@ -39,8 +47,11 @@ class Phones:
         for screen in self.screens:
             screen.close()
 
+    def headers(self, seat: int = 0) -> dict[str, str]:
+        return {"Authorization": f"tma {self._sign_ins[seat]}"}
+
     async def call(self, path: str, seat: int = 0, body: object = None) -> Reply:
-        return await self._http.call(path, {"Authorization": f"tma {self._sign_ins[seat]}"}, body)
+        return await self._http.call(path, self.headers(seat), body)
 
     async def post(self, move: Move) -> Reply:
         answer = {"prompt": move.prompt, "choice": move.choice}
@@ -53,7 +64,18 @@ class Phones:
 
     async def command(self, text: str) -> Reply:
         party = self.game.party
-        return await self.by_webhook(lambda: party.people[0].say(party.chat, text))
+        return await self.by_webhook(lambda: party.people[0].say(party.topic or party.chat, text))
+
+    async def tap(self, move: Move) -> Reply:
+        """The webhook's reply, once Telegram has had the tap's answer too."""
+        party = self.game.party
+        data = "|".join(Data("answer", self.game.id, move.prompt, str(move.choice[0])))
+        board = next(message for message in reversed(party.chat.bot_messages) if message.buttons)
+        taps: list[Tap] = []
+        reply = await self.by_webhook(lambda: taps.append(party.people[move.seat].tap_data(board, data)))
+        if (await asyncio.to_thread(taps[0].wait, PATIENCE)).alert:
+            raise RuntimeError(f"a scripted tap was refused: {taps[0].text}")
+        return reply
 
     async def by_webhook(self, deed: Callable[[], object]) -> Reply:
         """Deliver the update that `deed` makes, before the sandbox's own slower sender can."""

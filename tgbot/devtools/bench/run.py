@@ -25,6 +25,9 @@ class Sizes:
     stored: int
     finished: int
     records: int
+    # The games in each export, and the past topics of a forum.
+    exported: int
+    topics: int
 
 
 QUICK = Sizes(
@@ -39,6 +42,8 @@ QUICK = Sizes(
     stored=1000,
     finished=200,
     records=1000,
+    exported=500,
+    topics=300,
 )
 FULL = Sizes(
     paces=(0, 0.1, 0.5, 1, 2, 5, 10, 30),
@@ -52,6 +57,8 @@ FULL = Sizes(
     stored=10_000,
     finished=10_000,
     records=10_000,
+    exported=5000,
+    topics=1000,
 )
 
 

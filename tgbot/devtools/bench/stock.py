@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
+from typing import Any
 from unittest.mock import patch
 
 from tgbot.chat.delivery.deliveries import Delivery
@@ -19,6 +20,7 @@ from tgbot.rooms import Setup
 from tgbot.rooms.commands import require_playing
 from tgbot.rooms.handle import handle
 from tgbot.rooms.model import Room, Seat
+from tgbot.rooms.repository import found
 from tgbot.rooms.rules.lobby import Start
 from tgbot.rooms.rules.moves import Answer
 from tgbot.rooms.rules.upkeep import Counted
@@ -32,6 +34,14 @@ class Party:
     people: list[sandbox.Person]
     chat: sandbox.Group
     key: str
+    topic: sandbox.Topic | None = None
+
+    @property
+    def slot(self) -> int:
+        return self.topic.id if self.topic else 0
+
+    def in_new_topic(self) -> "Party":
+        return replace(self, topic=self.chat.topic("Avalon"))
 
 
 @dataclass(frozen=True)
@@ -55,10 +65,16 @@ class Stock:
         self._service = Service(store, rng=self._rng)
         self._deliveries = store.collection("deliveries", Delivery)
 
-    def party(self, players: int = REFERENCE_PLAYERS) -> Party:
+    def party(self, players: int = REFERENCE_PLAYERS, **group: Any) -> Party:
         people = [self._telegram.person(name) for name in NAMES[:players]]
-        chat = self._telegram.group(people)
+        chat = self._telegram.group(people, **group)
         return Party(people, chat, self._service.groups.register(chat.id))
+
+    def in_another_chat(self, party: Party) -> Party:
+        """The same people in a further chat, which leads to the same stored group and its past games."""
+        chat = self._telegram.group(party.people)
+        self._service.groups.move(party.chat.id, chat.id)
+        return replace(party, chat=chat)
 
     def running(self, party: Party, played: float = 0, spare: int = 0, boards: bool = True) -> Game:
         """A reference game with the share `played` of its moves made, not counting the last `spare`.
@@ -69,13 +85,12 @@ class Stock:
         room = replace(room, in_chat=boards, kind="group" if boards else "table")
         if boards:
             # The chat has heard all but the newest entry, as after a restart.
-            self._deliveries.update(room.id, lambda _: Delivery(party.chat.id, told=len(room.log) - 1))
+            delivery = Delivery(party.chat.id, party.slot or None, told=len(room.log) - 1)
+            self._deliveries.update(room.id, lambda _: delivery)
         for user in _users(party):
             self._service.players.register(user)
             self._service.rooms.admit(user.id, room)
-        self._service.groups.change(
-            party.key, lambda group: replace(group, language="en", rooms={0: room.id})
-        )
+        self._service.groups.reserve(party.key, party.slot, room.id, "en")
         self._service.rooms.repository.add(room)
         return Game(room.id, party, moves)
 
@@ -87,12 +102,20 @@ class Stock:
         self._service.scheduler.tick()
         return Game(room.id, party, ())
 
+    def again(self, finished: Game, slot: int = 0) -> None:
+        """One more game just like a finished one, in a fraction of the time that playing it takes."""
+        groups, repository = self._service.groups, self._service.rooms.repository
+        room = replace(found(repository.find(finished.id)), id=groups.new_id(), slot=slot)
+        groups.reserve(room.group, slot, room.id, "en")
+        self._service.counting.count(repository.add(room))
+        self._service.scheduler.tick()
+
     def _played(self, party: Party, share: float, spare: int = 0) -> tuple[Room, list[Move]]:
         """The room with that share of its moves made, and the moves that are left."""
         seats = tuple(Seat(key, user.person) for key, user in enumerate(_users(party)))
         contexts = [self._service.rooms.context(seat.owner) for seat in seats]
-        room_id, setup = self._service.groups.new_id(), Setup(seating="arranged")
-        room = Room(room_id, "group", party.key, 0, "en", seats[0].owner.id, setup, seats, time.time())
+        room_id, host, setup = self._service.groups.new_id(), seats[0].owner.id, Setup(seating="arranged")
+        room = Room(room_id, "group", party.key, party.slot, "en", host, setup, seats, time.time())
         room = handle(room, Start(), contexts[0])
         moves, _ = script(require_playing(room).game, self._rng)
         made = int(share * (len(moves) - spare))

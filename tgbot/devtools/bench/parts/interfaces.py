@@ -1,20 +1,18 @@
 """Each way into the running server, at the smallest and the largest table, beside the floor."""
 
-import asyncio
 import math
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import closing
 
-from tgbot.chat.render.buttons import Data
 from tgbot.devtools.bench.figures import Figure
-from tgbot.devtools.bench.phones import Phones
-from tgbot.devtools.bench.processes import PATIENCE, floor, product
+from tgbot.devtools.bench.phones import Phones, by_button
+from tgbot.devtools.bench.processes import floor, product
 from tgbot.devtools.bench.run import Run
 from tgbot.devtools.bench.stock import Game, stocking
 from tgbot.devtools.bench.turns import Timed, by_turns, compared
 from tgbot.devtools.bench.wire import Http, Reply, drive
-from tgbot.devtools.sandbox import Tap, Telegram
+from tgbot.devtools.sandbox import Telegram
 from tgbot.game import MAX_PLAYERS, MIN_PLAYERS, Move
 
 Pairs = defaultdict[str, list[tuple[Timed, Timed]]]
@@ -62,10 +60,8 @@ async def _play(run: Run, games: Sequence[Game], ours: Http, bare: Http) -> dict
 
 async def _step(ours: Phones, bare: Phones, move: Move, pairs: Pairs) -> None:
     """Every other seat votes and plays cards by button. The floor of a tap is that of a move."""
-    if move.seat % 2 and isinstance(move.choice[0], str):
-        pairs["tap"] += await by_turns(
-            ours, bare, [move], lambda p, m: _tap(p, m) if p is ours else p.post(m)
-        )
+    if move.seat % 2 and by_button(move):
+        pairs["tap"] += await by_turns(ours, bare, [move], lambda p, m: p.tap(m) if p is ours else p.post(m))
         return
     [(moved, least)] = await by_turns(ours, bare, [move], Phones.move)
     pairs["move"].append((moved.reply, least.reply))
@@ -73,14 +69,3 @@ async def _step(ours: Phones, bare: Phones, move: Move, pairs: Pairs) -> None:
     if len(move.choice) > 1:
         for key, read in READS.items():
             pairs[key] += await by_turns(ours, bare, [read], lambda phones, read: read(phones))
-
-
-async def _tap(phones: Phones, move: Move) -> Reply:
-    party = phones.game.party
-    data = "|".join(Data("answer", phones.game.id, move.prompt, str(move.choice[0])))
-    board = next(message for message in reversed(party.chat.bot_messages) if message.buttons)
-    taps: list[Tap] = []
-    reply = await phones.by_webhook(lambda: taps.append(party.people[move.seat].tap_data(board, data)))
-    if (await asyncio.to_thread(taps[0].wait, PATIENCE)).alert:
-        raise RuntimeError(f"a scripted tap was refused: {taps[0].text}")
-    return reply

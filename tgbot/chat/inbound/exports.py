@@ -1,0 +1,67 @@
+"""Makes the file for /export after the command has returned, so that no chat's turn waits for it."""
+
+import asyncio
+import logging
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+
+from tgbot.chat.inbound.request import Request
+from tgbot.chat.render.buttons import app_row
+from tgbot.chat.render.outgoing import Outgoing
+from tgbot.chat.render.replies import lines_file, said
+from tgbot.clubs import Service
+from tgbot.presenter import Words
+from tgbot.presenter.links import STANDINGS, Links
+from tgbot.storage import StorageError
+
+log = logging.getLogger(__name__)
+
+# The largest file that Telegram takes from a bot.
+MAX_FILE = 50_000_000
+
+
+class Exports:
+    """One file is made at a time, on a thread of its own, so memory and the shared threads stay free."""
+
+    def __init__(self, service: Service, links: Links) -> None:
+        self._service, self._links = service, links
+        self._thread, self._turn = ThreadPoolExecutor(1, "exports"), asyncio.Lock()
+        self._waiting: set[tuple[int, int | None]] = set()
+
+    def command(self, request: Request, w: Words) -> Outgoing:
+        key = self._service.groups.register(request.chat)
+        return Outgoing("", later=lambda: self._once((request.chat, request.topic), key, w))
+
+    async def _once(self, place: tuple[int, int | None], key: str, w: Words) -> Outgoing | None:
+        """The file that is already on its way answers everyone who asks in the same place meanwhile."""
+        if place in self._waiting:
+            return None
+        self._waiting.add(place)
+        try:
+            async with self._turn:
+                return await self._file(key, w)
+        except Exception as error:
+            log.error("An export failed. %s", error, exc_info=not isinstance(error, StorageError))
+            return Outgoing(said(w, w.t("Something went wrong. Try again.")))
+        finally:
+            self._waiting.remove(place)
+
+    async def _file(self, key: str, w: Words) -> Outgoing:
+        pieces, content, left_out = self._service.statistics.export(key), bytearray(), 0
+        while piece := await self._next(pieces):
+            content += piece
+            while len(content) > MAX_FILE:
+                del content[: content.index(b"\n") + 1]
+                left_out += 1
+        file = lines_file(w, "games", bytes(content))
+        if not left_out:
+            return file
+        note = w.t(
+            "Telegram takes files of up to 50 MB, so these are the newest. Games left out: {number}.",
+            number=left_out,
+        )
+        rows = app_row(self._links, w.t("Charts and past games"), STANDINGS + key, False)
+        return Outgoing(f"{file.text}\n{said(w, note)}", rows, file=file.file)
+
+    async def _next(self, pieces: Iterator[bytes]) -> bytes:
+        return await asyncio.get_running_loop().run_in_executor(self._thread, next, pieces, b"")

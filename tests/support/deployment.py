@@ -25,6 +25,7 @@ import httpx
 from tests.support.needs import ROOT
 from tests.support.postgres import sql
 from tgbot.chat.delivery.deliveries import Deliveries
+from tgbot.chat.menus import Menus
 from tgbot.clubs import Service
 from tgbot.devtools.sandbox import NO_LIMITS, Group, Person, Telegram, running
 from tgbot.players import telegram_player
@@ -47,6 +48,7 @@ def eventually(condition, timeout=PATIENCE):
 def every_collection(store):
     """Opens all that a server does, and gives the collections by name."""
     Deliveries(Service(store, Uptime(store)))
+    Menus(store)
     return store._collections
 
 

@@ -19,7 +19,7 @@ from tgbot.chat.delivery.sender import Sender
 from tgbot.chat.inbound.handlers import UPDATES, Handlers, is_in
 from tgbot.chat.inbound.turns import Turns
 from tgbot.chat.inbound.update_types import known_fields
-from tgbot.chat.render import menus
+from tgbot.chat.menus import Menus
 from tgbot.clubs import Service
 from tgbot.presenter.links import Links
 
@@ -61,7 +61,7 @@ class ChatBot:
         self._bot = self._application.bot
         self._links, self._leading = links, leading
         self.webhook_secret = webhook_secret(token)
-        self.deliveries = Deliveries(service)
+        self.deliveries, self._menus = Deliveries(service), Menus(service.store)
         parts = BotParts(self._bot, service, self.deliveries, links, clock)
         self.sender = Sender(parts, leading)
         self._handlers, self._turns = Handlers(parts, self.sender), Turns()
@@ -76,6 +76,10 @@ class ChatBot:
         self._links.bot, self._links.has_main_app = self._bot.username, bool(self._bot.bot.has_main_web_app)
         self.connected = True
 
+    async def ask_who(self) -> None:
+        """A call that changes nothing, to see whether Telegram still takes the token."""
+        await self._bot.get_me()
+
     async def subscribe(self) -> None:
         """Say where updates should go. Those that came while we were down are kept."""
         if self._links.public_url:
@@ -85,7 +89,7 @@ class ChatBot:
             await self._bot.delete_webhook()
 
     async def publish_menus(self) -> None:
-        await menus.publish(self._bot, self._links)
+        await self._menus.publish(self._bot, self._links)
 
     async def handle(self, payload: dict[str, Any]) -> bool:
         """One update, as Telegram sent it. True once all that it changed is stored; False to get it again."""

@@ -13,6 +13,7 @@ from starlette.routing import Route, Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from tgbot.chat import WEBHOOK_PATH, ChatBot
+from tgbot.server.token_watch import TokenWatch
 from tgbot.storage import StorageError, Store
 
 log = logging.getLogger(__name__)
@@ -51,7 +52,12 @@ class Health:
 
 
 def create_asgi_app(
-    store: Store, bot: ChatBot, miniapp: ASGIApp, registry: CollectorRegistry, metrics_token: str | None
+    store: Store,
+    bot: ChatBot,
+    token: TokenWatch,
+    miniapp: ASGIApp,
+    registry: CollectorRegistry,
+    metrics_token: str | None,
 ) -> ASGIApp:
     storage = Health(store)
 
@@ -77,6 +83,8 @@ def create_asgi_app(
         if not await storage.good():
             # The cause is in the log. It names paths and hosts, and this address is public.
             return _error(503, "Storage is unavailable.")
+        if token.rejected:
+            return _error(503, "Telegram no longer accepts the bot's token.")
         return JSONResponse({"status": "ok"})
 
     async def metrics(request: Request) -> Response:

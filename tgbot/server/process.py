@@ -34,6 +34,7 @@ from tgbot.server.asgi import create_asgi_app
 from tgbot.server.network import connection_to_telegram
 from tgbot.server.settings import REJECTED_TOKEN, Settings
 from tgbot.server.timekeeper import Timekeeper
+from tgbot.server.token_watch import TokenWatch
 from tgbot.storage import StorageError, open_store
 
 log = logging.getLogger(__name__)
@@ -125,7 +126,8 @@ class Server:
         deal: Deal = game.deal,
     ) -> None:
         token, api_url = settings.token, settings.telegram_api_url
-        request = connection_to_telegram(api_url)
+        self._token = TokenWatch()
+        request = connection_to_telegram(api_url, self._token.hear)
         try:
             self.store = store = open_store(settings.data_dir, settings.database)
             self._uptime = Uptime(store)
@@ -146,7 +148,9 @@ class Server:
         )
         registry = metrics.watch(store, self.service.scheduler, self.bot, lambda: self._miniapp.screens)
         metrics_token = settings.metrics_token.get_secret_value() if settings.metrics_token else None
-        self._web = web_server(create_asgi_app(store, self.bot, self._miniapp, registry, metrics_token))
+        self._web = web_server(
+            create_asgi_app(store, self.bot, self._token, self._miniapp, registry, metrics_token)
+        )
         self._fatal: str | None = None
         # Called on SIGTERM or SIGINT, once requests have ended.
         self.on_signal: Callable[[], None] = self.stop
@@ -190,6 +194,7 @@ class Server:
             await until_done(self.bot.connect)
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(self.bot.sender.run())
+                tasks.create_task(self._token.keep_asking(self.bot.ask_who))
                 await until_done(self.bot.subscribe)
                 mode = f"by webhook at {self.links.public_url}" if self.links.public_url else "by polling"
                 log.info("@%s is running %s", self.links.bot, mode)
@@ -220,13 +225,15 @@ def _is_temporary(error: BaseException) -> bool:
     if isinstance(error, BadRequest):
         # A new name takes minutes to spread, and Telegram's own look-ups fail now and then.
         return "failed to resolve host" in error.message.lower()
-    return isinstance(error, TelegramError) and not isinstance(error, InvalidToken)
+    return isinstance(error, TelegramError | StorageError) and not isinstance(error, InvalidToken)
 
 
 def _warn_and_choose_wait(attempt: RetryCallState) -> float:
     error = attempt.outcome.exception() if attempt.outcome else None
     if isinstance(error, BadRequest):
         log.warning("Telegram can't find PUBLIC_URL's name yet: if this lasts, check it and its DNS.")
+    elif isinstance(error, StorageError):
+        log.warning("The menus will be published later. %s", error)
     else:
         log.warning("Telegram can't be reached yet: %s", error)
     wait = error.retry_after if isinstance(error, RetryAfter) else None

@@ -13,6 +13,8 @@ FORMAT = 2
 WHOLE_STORE = ""
 # A restore keeps this collection's stored documents, so that it can't undo an erasure.
 ERASURES = "erasures"
+# A server writes this collection as it starts, so a store that has no other takes a restore as an empty one.
+MENUS = "menus"
 
 # Versions are only ever compared for equality. This one means that there is no document.
 ABSENT = 0

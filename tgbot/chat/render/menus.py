@@ -1,17 +1,6 @@
 """The commands that the bot offers, for Telegram's menus and for /help."""
 
-from telegram import (
-    Bot,
-    BotCommand,
-    BotCommandScopeAllGroupChats,
-    BotCommandScopeAllPrivateChats,
-    MenuButtonCommands,
-    MenuButtonWebApp,
-    WebAppInfo,
-)
-
-from tgbot.presenter import LANGUAGES, N_, words
-from tgbot.presenter.links import Links
+from tgbot.presenter import N_
 
 _ANYWHERE = {
     "rules": N_("How to play, and the settings in force"),
@@ -48,21 +37,3 @@ IN_PRIVATE = {
     **_ANYWHERE,
     "forgetme": N_("Erase your name and statistics"),
 }
-
-
-async def publish(bot: Bot, links: Links) -> None:
-    if links.public_url:
-        # One label serves every language, so it is the name.
-        await bot.set_chat_menu_button(
-            menu_button=MenuButtonWebApp("Round Table", WebAppInfo(links.web_app()))
-        )
-    else:
-        await bot.set_chat_menu_button(menu_button=MenuButtonCommands())
-    for language in LANGUAGES:
-        w = words(language)
-        for scope, offered in (
-            (BotCommandScopeAllGroupChats(), IN_GROUPS),
-            (BotCommandScopeAllPrivateChats(), IN_PRIVATE),
-        ):
-            commands = [BotCommand(name, w.t(about)) for name, about in offered.items()]
-            await bot.set_my_commands(commands, scope, None if language == "en" else language)

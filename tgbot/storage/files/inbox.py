@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from tgbot.storage.backend import ERASURES, FORMAT, WHOLE_STORE, Item, Marker
+from tgbot.storage.backend import ERASURES, FORMAT, MENUS, WHOLE_STORE, Item, Marker
 from tgbot.storage.backup.archive import read_archive, write_archive
 from tgbot.storage.collection import Collection
 from tgbot.storage.errors import NotEmpty, StorageError
@@ -39,7 +39,7 @@ def hand_in(folder: Folder, contents: Iterable[Marker | Item], *, replace: bool)
             with replacing(handed, scratch) as file:
                 write_archive(file, contents)
                 # Checked last, since a running server may store its first document at any moment.
-                if not replace and any(map(folder.keys, folder.collections())):
+                if not replace and any(map(folder.keys, set(folder.collections()) - {MENUS})):
                     raise NotEmpty
     return handed
 

@@ -23,6 +23,7 @@ UPGRADES: dict[str, dict[int, Upgrade]] = {
     "identities": {},
     "marks": {},
     "memberships": {},
+    "menus": {},
     "pages": {},
     "profiles": {1: format_2.profile},
     "rooms": {1: format_2.room},

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Generator, Iterable
 
-from tgbot.storage.backend import ERASURES, FORMAT, WHOLE_STORE, Item, Marker
+from tgbot.storage.backend import ERASURES, FORMAT, MENUS, WHOLE_STORE, Item, Marker
 from tgbot.storage.errors import NotEmpty, StorageError
 from tgbot.storage.migrations import upgraded
 from tgbot.storage.postgres import schema
@@ -54,7 +54,8 @@ def load(url: str, contents: Iterable[Marker | Item], *, replace: bool) -> None:
     with own_session(url, PATIENCE) as connection, connection.transaction():
         schema.prepare(connection)
         _lock(connection)
-        if not replace and connection.scalar("SELECT EXISTS (SELECT FROM roundtable_documents)"):
+        used = "SELECT EXISTS (SELECT FROM roundtable_documents WHERE shelf <> %s)"
+        if not replace and connection.scalar(used, MENUS):
             raise NotEmpty
         _replace_all(connection, contents)
 

@@ -219,7 +219,7 @@ def test_20_no_answer_depends_on_the_role(hall):
         ("pick", f"{party.waiting.id}|1"),
     ]
     assert len({tuple(answers(who, *shot)) for who in range(5)}) == 1
-    assert len({party.answer(who, 1).text for who in (0, 1, 2, 4, 3)}) == 1
+    assert len({party.answer(who, 4).text for who in range(5)}) == 1
 
 
 def test_21_votes_to_cancel_are_shown_only_as_a_count(hall):

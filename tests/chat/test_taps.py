@@ -65,6 +65,14 @@ def test_quick_taps_on_two_buttons_or_by_two_people_all_count(hall):
     assert party.tap(1, "Approve").text == "Got it."
 
 
+def test_an_assassin_who_names_an_ally_is_told_what_a_servant_is_and_the_real_shot_is_not(hall):
+    party = hall.party().start(FIVE).quest().quest().quest()
+    assassin, servant = party.answer(3, 4), party.answer(2, 4)
+    assert (assassin.text, assassin.alert) == (servant.text, servant.alert)
+    assert "was not the shot" in assassin.text
+    assert party.answer(3, 1).text == "Got it."
+
+
 @pytest.fixture
 def mixed(hall):
     """A German group in which Ada and Fay chose Russian. Ben's app is in Spanish, but he chose nothing."""

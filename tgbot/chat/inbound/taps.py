@@ -16,6 +16,7 @@ from tgbot.clubs import Service
 from tgbot.game import Forbidden, Option, Secret, Stale, write_record
 from tgbot.presenter import Words, words
 from tgbot.presenter.offers import ACKNOWLEDGEMENTS
+from tgbot.presenter.prompts import not_the_shot
 from tgbot.presenter.settings import explanation, setting_line
 from tgbot.rooms import Snapshot
 from tgbot.rooms.actions import ACTIONS
@@ -91,8 +92,11 @@ class Taps:
     def _confirm(self, room: Snapshot, request: Request, data: Data, w: Words) -> Popup:
         picks, waiting = room.draft(request.user.id), room.table.waiting
         if waiting and waiting.secrecy == "covert":
-            self._do(room, request, Suggest(data.key, picks))
-            return Popup(w.t("Got it. The shot falls when the Assassin picks someone who could be Merlin."))
+            after = self._do(room, request, Suggest(data.key, picks)).table
+            # Everyone whose pick leaves the game running is told the same, so the words give nobody away.
+            if after.waiting:
+                return Popup(not_the_shot(w, after.setup.rules), alert=True)
+            return Popup(w.t("Got it."))
         return self._answer(room, request, data, w, picks)
 
     def _answer(

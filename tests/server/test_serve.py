@@ -168,8 +168,8 @@ def test_it_stops_cleanly_with_screens_open_and_telegram_hanging(site, number):
     assert site.telegram.updates.webhook is not None
 
 
-def test_it_stops_while_the_database_is_silent(database_site, postgres):
-    relay = Relay(database_site.database_url, postgres.port)
+def test_it_stops_while_the_database_is_silent(database_site):
+    relay = Relay(database_site.database_url)
     try:
         server = database_site.serve(DATABASE_URL=relay.url)
         relay.state = "silent"

@@ -13,8 +13,8 @@ from tgbot.storage.postgres import connections, leadership, listener
 
 
 @pytest.fixture
-def relay(database, postgres):
-    relay = Relay(database.url, postgres.port)
+def relay(database):
+    relay = Relay(database.url)
     yield relay
     relay.close()
 

@@ -21,12 +21,16 @@ def copied(data: Path, server_url: str | None) -> Iterator[str | None]:
     backup(data, None, archive)
     _execute(server_url, f"CREATE DATABASE {name}")
     try:
-        # The last `dbname` in a URL overrides any other, and its path.
-        url = f"{server_url.strip()}{'&' if '?' in server_url else '?'}dbname={name}"
+        url = with_options(server_url, f"dbname={name}")
         restore(data, url, archive)
         yield url
     finally:
         _execute(server_url, f"DROP DATABASE {name} WITH (FORCE)")
+
+
+def with_options(url: str, options: str) -> str:
+    """An option at the end of a URL overrides any earlier one, and the URL's own host, port and path."""
+    return f"{url.strip()}{'&' if '?' in url else '?'}{options}"
 
 
 def _execute(url: str, statement: str) -> None:

@@ -1,4 +1,4 @@
-"""One write, and the server's start-up, with few and with many rooms stored."""
+"""One write, and the server's start-up, with few and with many rooms stored; and a distant database."""
 
 import time
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+from tgbot.devtools.bench import distance
 from tgbot.devtools.bench.database import copied
 from tgbot.devtools.bench.figures import Figure, milliseconds
 from tgbot.devtools.bench.processes import product
@@ -19,6 +20,12 @@ FEW = 10
 
 
 def measure(run: Run) -> Iterator[Figure]:
+    yield from _few_and_many(run.share(0, 0.5) if run.database else run)
+    if run.database:
+        yield from distance.measure(run.share(0.5, 1), run.database)
+
+
+def _few_and_many(run: Run) -> Iterator[Figure]:
     telegram, stored = Telegram(history=0), run.sizes.stored
     few, many = run.folder / "few", run.folder / "many"
     ids = _fill(run.share(0, 0), few, FEW, telegram), _fill(run.share(0, 0.4), many, stored, telegram)

@@ -41,7 +41,9 @@ class Exports:
             async with self._turn:
                 return await self._file(key, w)
         except Exception as error:
-            log.error("An export failed. %s", error, exc_info=not isinstance(error, StorageError))
+            # Only storage's own messages are known to quote no document.
+            known = isinstance(error, StorageError)
+            log.error("An export failed. %s", error if known else "", exc_info=not known)
             return Outgoing(said(w, w.t("Something went wrong. Try again.")))
         finally:
             self._waiting.remove(place)

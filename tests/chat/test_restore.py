@@ -7,6 +7,7 @@ from tgbot.server.restoring import restore_games
 from tgbot.storage.backup.transfer import backup
 
 TOLD = "restored from a backup"
+NOT_RATED = "won't count in ratings"
 
 
 @pytest.fixture
@@ -34,6 +35,7 @@ def test_a_game_that_has_ended_since_says_why_it_is_back_and_can_be_played(hall,
     put_back()
     assert party.board is party.group.bot_messages[-1]
     assert TOLD in party.board.text
+    assert NOT_RATED in party.board.text
     assert party.everyone("approve").waiting.kind == "card"
     # A backup that already holds the notice gets another.
     saved()()
@@ -49,6 +51,7 @@ def test_a_lobby_that_has_started_since_is_posted_again(hall, saved):
     put_back()
     assert party.board is party.group.bot_messages[-1]
     assert TOLD in party.text
+    assert NOT_RATED not in party.text
     party.tap(0, "Start")
     assert party.table.status == "playing"
 

@@ -169,10 +169,10 @@ def test_after_forgetting_the_whole_store_has_neither_the_id_nor_the_name(club):
     club.service.groups.call_next_time(CHAT, zed)
     club.act(club.service.opening.table(zed, "en").id, zed, "cancel")
     club.act(club.service.opening.practice(zed, "en", in_chat=True).id, zed, "cancel")
-    replaced = club.game(people=people).act(0, "leave").act(PEOPLE[9], "take_seat", 0)
+    replaced = club.game(people=people)
     with pytest.raises(Stale, match="wait until it ends"):
         club.service.erasure.erase(zed.id)
-    replaced.act(PEOPLE[10], "cancel", admin=True)
+    replaced.act(0, "leave").act(PEOPLE[9], "take_seat", 0).act(PEOPLE[10], "cancel", admin=True)
     club.wait(0)
     before = won.table
 

@@ -11,7 +11,7 @@ from tgbot.game import Voted, view
 from tgbot.players import PlayerId, Players, Profile
 from tgbot.players.tally import Result, Score, bumped, with_game
 from tgbot.rooms import settings
-from tgbot.rooms.log import Played, PresenceChanged
+from tgbot.rooms.log import Happened, Played, PresenceChanged
 from tgbot.rooms.model import Room
 
 PAGE = 50
@@ -40,12 +40,14 @@ class Counting:
         if room.kind == "practice" or not (board and board.reveal and board.outcome):
             return
         result = Result(board, board.reveal.roles, board.reveal.sides, board.outcome)
-        credits = _credits(room, result)
+        credits = {} if _restored_in_play(room) else _credits(room, result)
         self._archive.standings.update(
             room.group, lambda old: self._standings_with(old or Standings(), room, result, credits)
         )
         for player in {person.id for seat in room.seats for person in seat.owners if person.id}:
-            self._players.change(player, partial(_profile_with, room, result, credits.get(player)))
+            self._players.change_unless_erased(
+                player, partial(_profile_with, room, result, credits.get(player))
+            )
 
     def _standings_with(
         self, old: Standings, room: Room, result: Result, credits: dict[PlayerId, Credit]
@@ -53,7 +55,7 @@ class Counting:
         if any(game.id == room.id for game in old.recent):
             return old
         balance = old.balance
-        for heading in _headings(room):
+        for heading in () if _restored_in_play(room) else _headings(room):
             balance = bumped(balance, heading, result.outcome.winner == "good")
         recent, pages = (
             (*old.recent, PastGame(room.id, self._wall(), len(room.seats), result.outcome)),
@@ -63,6 +65,11 @@ class Counting:
             self._archive.pages.update(f"{room.group}-{pages}", lambda _: Page(old.recent[:PAGE]))
             recent, pages = recent[PAGE:], pages + 1
         return Standings(old.members | _members_after(old, room, result, credits), balance, recent, pages)
+
+
+def _restored_in_play(room: Room) -> bool:
+    """Such a game may have been played to its end before, with every role shown, so it is only listed."""
+    return Happened("restored") in room.log[room.log.index(Happened("started")) :]
 
 
 def _credits(room: Room, result: Result) -> dict[PlayerId, Credit]:

@@ -1,33 +1,74 @@
 """Removes a player from everything that is stored."""
 
+from contextlib import suppress
+from textwrap import shorten
+
 from tgbot.clubs.groups import Groups
 from tgbot.clubs.standings import Archive
 from tgbot.game import Stale
 from tgbot.players import PlayerId, Players
-from tgbot.rooms import Rooms
-from tgbot.rooms.rules.upkeep import Erase
+from tgbot.players.trails import Trail
+from tgbot.rooms import NotFound, Rooms, Table
+from tgbot.rooms.rules.erasing import Erase, named
+from tgbot.rooms.scheduler import Scheduler
 
 
 class Erasure:
-    def __init__(self, players: Players, rooms: Rooms, groups: Groups, archive: Archive) -> None:
-        self._players, self._rooms, self._groups, self._archive = players, rooms, groups, archive
+    def __init__(
+        self, players: Players, rooms: Rooms, groups: Groups, archive: Archive, scheduler: Scheduler
+    ) -> None:
+        self._players, self._rooms, self._groups = players, rooms, groups
+        self._archive, self._scheduler = archive, scheduler
 
     def erase(self, player: PlayerId) -> None:
         """Remove a player's id, name and statistics. Their seats in past games stay, without a name."""
-        trail = self._players.trail(player)
-        rooms = list(filter(None, map(self._rooms.repository.find, trail.rooms)))
-        for room in rooms:
-            if (
-                room.kind != "practice"
-                and (room.open or room.uncounted)
-                and room.seat_once_of(player) is not None
-            ):
-                raise Stale("You are in an open game. Leave its lobby, or wait until it ends, and ask again.")
-        for room in rooms:
-            self._rooms.tell(room.id, Erase(player))
-        # A room can have moved to another group since, with a chat that became a supergroup.
-        for group in {*trail.groups, *(room.group for room in rooms)}:
-            self._groups.take_off_list(group, player)
-            self._archive.erase(group, player)
-        self._groups.erase_own(player)
-        self._players.erase(player)
+        for room in self._rooms.open_for(player):
+            if room.table.kind != "practice" and room.viewer(player).seat is not None:
+                raise _still_seated(room.table)
+        # The rooms keep no receipt, so that a request that comes again after a crash finishes the work.
+        with self._rooms.repository.serving(None):
+            self._erase(player, alone=False)
+
+    def erase_again(self, player: PlayerId) -> None:
+        """This is for a backup's copy, which nothing else is using. Any seat that they hold is given up."""
+        self._erase(player, alone=True)
+
+    def _erase(self, player: PlayerId, alone: bool) -> None:
+        with self._players.erasing(player, self._rooms.now(), alone) as trail:
+            if trail.lost:
+                trail = self._search(player)
+            groups = set(trail.groups)
+            for room_id in trail.rooms:
+                with suppress(NotFound):
+                    # A room can have moved to another group since, with a chat that became a supergroup.
+                    groups.add(self._rooms.tell(room_id, Erase(player)).group)
+                # A game is counted without them now, so that a count under way can't add them afterwards.
+                # A practice game's delivery goes too, because it has their private chat's id.
+                self._scheduler.settle(room_id)
+            for group in groups:
+                self._groups.take_off_list(group, player)
+                self._archive.erase(group, player)
+            self._groups.erase_own(player)
+
+    def _search(self, player: PlayerId) -> Trail:
+        """Read every room and group, to find what a damaged trail had listed."""
+        repository = self._rooms.repository
+        rooms = (room.id for room in repository.scan(repository.ids()) if player in named(room))
+        return Trail(tuple(rooms), self._groups.calling(player))
+
+
+def _still_seated(table: Table) -> Stale:
+    names = shorten(", ".join(table.names), 40, placeholder="…")
+    if table.kind == "group":
+        return Stale(
+            "You have a seat in a group's game ({names}). "
+            "Send {command} in that group, or wait until it ends, and ask again.",
+            names=names,
+            command="/leave",
+        )
+    return Stale(
+        "You have a seat at a table ({names}). "
+        "Open it with {command} and leave, or wait until it ends, and ask again.",
+        names=names,
+        command="/status",
+    )

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field, replace
 
 from tgbot.clubs.members import Members
 from tgbot.players import Person, PlayerId, Players, User
+from tgbot.players.ids import old_keys
 from tgbot.rooms import Rooms, Setup, Snapshot, TooMany
+from tgbot.rooms.model import Room
 from tgbot.rooms.rules.presence import LeftGroup
 from tgbot.rooms.rules.upkeep import MoveToGroup, SetLanguage
 from tgbot.storage import Store
@@ -83,18 +85,18 @@ class Groups:
         """Give a slot to a room that is about to be made, unless an open room has it."""
 
         def reserved(group: Group) -> Group:
-            rooms, dealt = dict(group.rooms), dict(group.dealt)
             for its_slot, its_id in group.rooms.items():
                 room = self._rooms.repository.find(its_id)
                 if room and (room.settled or (its_slot == slot and not room.open)):
-                    del rooms[its_slot]
-                    if room.game:
-                        dealt[its_slot] = its_id
-            return replace(
-                group, language=group.language or language, rooms={slot: room_id} | rooms, dealt=dealt
-            )
+                    group = _without(group, its_slot, room)
+            return replace(group, language=group.language or language, rooms={slot: room_id} | group.rooms)
 
         return self.change(key, reserved)
+
+    def release(self, room: Room) -> None:
+        """Free the slot of a room that is about to be deleted."""
+        if self.get(room.group).rooms.get(room.slot) == room.id:
+            self.change(room.group, lambda group: _without(group, room.slot, room))
 
     def last_dealt(self, key: str, slot: int) -> str | None:
         group = self.get(key)
@@ -114,9 +116,13 @@ class Groups:
             return replace(group, to_call=(*others, user.person))
 
         key = self.register(chat)
-        self._players.extend_trail(user.id, key)
-        self._players.register(user)
-        self.change(key, listed)
+        with self._players.naming(user, self._rooms.now(), key):
+            self.change(key, listed)
+
+    def calling(self, player: PlayerId) -> tuple[str, ...]:
+        """The groups that have a player on their list for the next game. This reads every group."""
+        keys = self._groups.keys()
+        return tuple(key for key in keys if any(each.id == player for each in self.get(key).to_call))
 
     def take_off_list(self, key: str | None, *players: PlayerId | None) -> None:
         def unlisted(group: Group) -> Group:
@@ -134,7 +140,7 @@ class Groups:
         key = self.key_of(chat)
         if key is None:
             return
-        self.members.gone(key, player)
+        self.members.gone(key, player, self._rooms.now())
         for room in self._rooms.open_for(player):
             if room.group == key:
                 self._rooms.tell(room.id, LeftGroup(player))
@@ -142,7 +148,8 @@ class Groups:
 
     def erase_own(self, player: PlayerId) -> None:
         self.members.erase(player)
-        self._keys.update(player, lambda _: None)
+        for key in (player, *old_keys(self._keys.keys(), player)):
+            self._keys.update(key, lambda _: None)
 
     def move(self, old_chat: int, new_chat: int) -> None:
         """A group's chat has a new id. It is safe to repeat, and to do after that chat's own updates."""
@@ -157,3 +164,10 @@ class Groups:
         adopted = {room.slot: room.id for room in early if room.slot not in busy}
         self.change(key, lambda group: replace(group, chat=new_chat, rooms=group.rooms | adopted))
         self._keys.update(str(new_chat), lambda _: GroupKey(key))
+
+
+def _without(group: Group, slot: int, room: Room) -> Group:
+    if group.rooms.get(slot) != room.id:
+        return group
+    rooms = {other: its_id for other, its_id in group.rooms.items() if other != slot}
+    return replace(group, rooms=rooms, dealt=group.dealt | {slot: room.id} if room.game else group.dealt)

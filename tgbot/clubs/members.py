@@ -1,8 +1,10 @@
 """Who is in which group's chat, as far as we have seen. Telegram can't always say."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 
+from tgbot.game import Stale
 from tgbot.players import PlayerId, Players
 from tgbot.storage import Store
 
@@ -28,10 +30,16 @@ class Members:
         if not (self._stored.peek(player) or Memberships()).inside.get(group):
             self._set(group, player, True)
 
-    def gone(self, group: str, player: PlayerId) -> None:
-        """Nothing is stored of someone whom we never knew."""
-        if self.includes(group, player):
-            self._set(group, player, False)
+    def gone(self, group: str, player: PlayerId, now: float) -> None:
+        """Nothing is stored of someone whom we never knew, or who is erased meanwhile."""
+        if group in self._players.trail(player).groups:
+            with suppress(Stale), self._players.copying(player, now, group):
+                self._set(group, player, False)
+                return
+        self._stored.update(
+            player,
+            lambda old: Memberships(old.inside | {group: False}) if old and group in old.inside else old,
+        )
 
     def watch_departures(self, listener: Callable[[PlayerId, set[str]], None]) -> None:
         """Hear, on any thread, of a player and the groups that they have left."""

@@ -1,6 +1,6 @@
 """New rooms: a group's lobby, a table with an invite link, a practice game, and the rematch of each."""
 
-from contextlib import suppress
+from contextlib import ExitStack
 from dataclasses import replace
 
 from tgbot.clubs.groups import Groups
@@ -12,6 +12,7 @@ from tgbot.rooms.handle import handle
 from tgbot.rooms.log import Called
 from tgbot.rooms.model import Finished, Kind, Room, Seat
 from tgbot.rooms.repository import found
+from tgbot.rooms.rules.erasing import named, unnamed
 from tgbot.rooms.rules.hosting import SwitchScreen, make_host
 from tgbot.rooms.rules.lobby import Fill, Start
 from tgbot.rooms.rules.upkeep import EndPractice, LinkRematch
@@ -124,23 +125,22 @@ class Opening:
             return existing, False
         called = tuple(person for person in group.to_call if new.seat_of(person.id) is None)
         room = replace(new, id=group.rooms[new.slot], language=group.language or new.language, in_chat=True)
-        for player in filter(None, (person.id for person in called)):
-            self._players.extend_trail(player, room.group, room.id)
         room = self._add(room.logging(Called(called)) if called else room, host)
         # The others stay on the list until the chat has called them.
         self._groups.take_off_list(room.group, *(seat.owner.id for seat in room.seats))
         return room, room.host == host.id
 
     def _add(self, room: Room, host: User) -> Room:
-        self._players.register(host)
-        self._rooms.admit(host.id, room)
-        for player in room.removed:
-            self._players.extend_trail(player, room.group, room.id)
-        seats = []
-        for seat in room.seats:
-            # Someone who is in too many games is left out of a rematch, rather than stopping it.
-            with suppress(TooMany):
-                if seat.owner.id and seat.owner.id != host.id:
-                    self._rooms.admit(seat.owner.id, room)
-                seats.append(seat)
-        return self._rooms.repository.add(replace(room, seats=tuple(seats)))
+        """Whoever has been erased, or is in too many games, is left out, rather than stopping the room."""
+        with self._players.naming(host, room.active_at, room.group, room.id), ExitStack() as others:
+            self._rooms.admit(host.id, room)
+            for player in (player for player in named(room) if player != host.id):
+                try:
+                    others.enter_context(self._players.copying(player, room.active_at, room.group, room.id))
+                    if room.seat_of(player) is not None:
+                        self._rooms.admit(player, room)
+                except Stale:
+                    room = unnamed(room, player)
+                except TooMany:
+                    room = room.without_seat(room.seats[room.seat_of(player) or 0])
+            return self._rooms.repository.add(room)

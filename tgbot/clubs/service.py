@@ -11,6 +11,7 @@ from tgbot.clubs.counting import Counting
 from tgbot.clubs.erasure import Erasure
 from tgbot.clubs.groups import Groups
 from tgbot.clubs.opening import Opening
+from tgbot.clubs.retention import Retention
 from tgbot.clubs.screens import Screens
 from tgbot.clubs.standings import Archive
 from tgbot.clubs.statistics import Statistics
@@ -43,8 +44,11 @@ class Service:
         self.screens = Screens(self.rooms)
         self.statistics = Statistics(archive, self.rooms)
         self.counting = Counting(archive, self.players, wall or now)
-        self.erasure = Erasure(self.players, self.rooms, self.groups, archive)
         self.scheduler = Scheduler(self.rooms, self.counting.count)
+        self.erasure = Erasure(self.players, self.rooms, self.groups, archive, self.scheduler)
+        retention = Retention(store, self.players, self.rooms, self.groups, wall or now)
+        self.scheduler.on_settled.append(retention.note)
+        self.scheduler.on_tick.append(retention.step)
 
     def do(
         self,

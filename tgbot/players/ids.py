@@ -45,5 +45,15 @@ def telegram_player(user_id: int) -> PlayerId:
     return PlayerId(blake2b(f"telegram {user_id}".encode(), digest_size=10).hexdigest())
 
 
+def player_under(key: str) -> PlayerId:
+    """Whose document a key would be. A damaged one from format 1 is still under their Telegram id."""
+    return telegram_player(int(key)) if key.isdecimal() and len(key) < 20 else PlayerId(key)
+
+
+def old_keys(keys: list[str], player: PlayerId) -> list[str]:
+    """Those of a collection's keys that are the player's Telegram id."""
+    return [key for key in keys if key != player and player_under(key) == player]
+
+
 def telegram_user(user_id: int, first_name: str, last_name: str | None = None) -> User:
     return User(telegram_player(user_id), clean(f"{first_name} {last_name or ''}"), Identity(user_id))

@@ -1,11 +1,15 @@
 """What is stored about one player, under their id."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field, replace
 
-from tgbot.players.ids import Identity, PlayerId, User
+from tgbot.players.erased import Erasures
+from tgbot.players.ids import Identity, PlayerId, User, old_keys, player_under
 from tgbot.players.marks import Marks
 from tgbot.players.tally import Tally
+from tgbot.players.trails import Trail, Trails
 from tgbot.storage import Store
 
 
@@ -24,20 +28,12 @@ class Profile:
     counted: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Trail:
-    """Every room and group that holds a player's id or name, so that they can be erased."""
-
-    rooms: tuple[str, ...] = ()
-    groups: tuple[str, ...] = ()
-
-
 class Players:
     def __init__(self, store: Store) -> None:
         self._profiles = store.collection("profiles", Profile)
-        self._trails = store.collection("trails", Trail)
         self._identities = store.collection("identities", Identity)
-        self.marks = Marks(store)
+        self._store, self._trails = store, Trails(store)
+        self.marks, self.erased = Marks(store), Erasures(store)
 
     def profile(self, player: PlayerId) -> Profile:
         return self._profiles.get(player) or Profile()
@@ -49,6 +45,12 @@ class Players:
     def change(self, player: PlayerId, change: Callable[[Profile], Profile]) -> None:
         self._profiles.update(player, lambda old: change(old or Profile()))
 
+    def change_unless_erased(self, player: PlayerId, change: Callable[[Profile], Profile]) -> None:
+        """This is for a change that they didn't ask for, which must not bring them back."""
+        self._profiles.update(
+            player, lambda old: None if old is None and player in self.erased else change(old or Profile())
+        )
+
     def set_language(self, player: PlayerId, language: str) -> None:
         self.change(player, lambda profile: replace(profile, language=language))
 
@@ -59,20 +61,52 @@ class Players:
         self._identities.update(user.id, lambda old: old or user.identity)
 
     def trail(self, player: PlayerId) -> Trail:
-        return self._trails.get(player) or Trail()
+        return self._trails.of(player)
 
-    def extend_trail(self, player: PlayerId, group: str, *rooms: str) -> None:
-        """Call this before writing a player into a room or a group, so that no crash can hide them there."""
+    @contextmanager
+    def naming(self, user: User, now: float, group: str, *rooms: str) -> Iterator[None]:
+        """Write a user into a group or a room inside this, so that no erasure can miss them there."""
+        with self._trails.held(user.id, now, group, *rooms, asked=True):
+            self.register(user)
+            yield
 
-        def extended(old: Trail | None) -> Trail:
-            old = old or Trail()
-            new = Trail(*(tuple(dict.fromkeys(ids)) for ids in (old.rooms + rooms, (*old.groups, group))))
-            return old if new == old else new
+    def copying(self, player: PlayerId, now: float, group: str, *rooms: str) -> AbstractContextManager[None]:
+        """As `naming`, for someone found in another document. It raises `Stale` if they have been erased."""
+        return self._trails.held(player, now, group, *rooms, asked=False)
 
-        self._trails.update(player, extended)
+    def drop_room(self, player: PlayerId, room_id: str) -> None:
+        """The room has been deleted."""
 
-    def erase(self, player: PlayerId) -> None:
-        self.marks.erase(player)
-        # The trail goes last, so that asking again finishes what a crash cut short.
-        for collection in (self._profiles, self._identities, self._trails):
-            collection.update(player, lambda _: None)
+        def others(rooms: tuple[str, ...]) -> tuple[str, ...]:
+            return tuple(other for other in rooms if other != room_id)
+
+        self._trails.stored.update(player, lambda old: old and replace(old, rooms=others(old.rooms)))
+        self._profiles.update(player, lambda old: old and replace(old, rooms=others(old.rooms)))
+
+    @contextmanager
+    def erasing(self, player: PlayerId, now: float, alone: bool) -> Iterator[Trail]:
+        """The caller takes a player out of their trail's places inside this. Their own documents go next.
+
+        The trail goes last, so that asking again finishes what a crash cut short.
+        """
+        with self._trails.erasing(player, now, alone) as trail:
+            self.erased.record(player, now)
+            old_trails = old_keys(self._trails.stored.keys(), player)
+            yield replace(trail, lost=True) if old_trails else trail
+            self.marks.erase(player)
+            self._identities.update(player, lambda _: None)
+            for key in (player, *old_keys(self._profiles.keys(), player)):
+                self._profiles.update(key, lambda _: None)
+            for key in old_trails:
+                self._trails.stored.update(key, lambda _: None)
+            # Reading a damaged document sets it aside, so this comes after all the reading.
+            places = {*trail.rooms, *trail.groups}
+            self._store.erase_set_aside(lambda _, key, body: key in places or _holds(key, body, player))
+            # The time moves on, so that a backup made in the middle of this counts as made before it.
+            self.erased.record(player, now)
+
+
+def _holds(key: str, body: bytes, player: PlayerId) -> bool:
+    """Whether a damaged document has the player's id, or their Telegram id as format 1 kept it."""
+    text = f"{key} {body.decode(errors='replace')}"
+    return player in text or any(player_under(number) == player for number in re.findall("[0-9]+", text))

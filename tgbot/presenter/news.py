@@ -104,6 +104,9 @@ def describe(
             )
         case log.Happened("started"):
             return [w.t("The roles are dealt."), *rules_lines(w, table.setup, table.roles_in_play)]
+        case log.Happened("restored") if log.Happened("started") in table.log[:number]:
+            why = w.t("Its roles may have been shown since, so it won't count in ratings or statistics.")
+            return [*said("restored"), why]
         case log.Called():
             return [w.t("A lobby is open. You asked to be called for the next game.")]
         case log.Reminded(step, seats, None):

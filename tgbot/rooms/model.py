@@ -179,6 +179,8 @@ class Room:
     requests: tuple[PlayerId | None, ...] = ()
     # The host removed these people, so they stay out of this lobby and its rematches.
     removed: tuple[PlayerId, ...] = ()
+    # Those who had a seat in the lobby and lost it. Their trails list the room until it is deleted.
+    leavers: tuple[PlayerId, ...] = ()
     # The shared screen's secret.
     screen: str | None = None
     rematch: str | None = None
@@ -231,7 +233,8 @@ class Room:
         return replace(self, seats=(*self.seats[:index], seat, *self.seats[index + 1 :]))
 
     def without_seat(self, seat: Seat) -> "Room":
-        return replace(self, seats=tuple(other for other in self.seats if other is not seat))
+        leavers = tuple(dict.fromkeys(filter(None, (*self.leavers, seat.owner.id))))
+        return replace(self, seats=tuple(other for other in self.seats if other is not seat), leavers=leavers)
 
     def logging(self, *entries: Entry) -> "Room":
         return replace(self, log=(*self.log, *entries))

@@ -38,7 +38,7 @@ class Repository:
         self._now, self._thread = now, _ThisThread()
         self.unsettled = store.collection("unsettled", Unsettled)
         self._rooms = store.collection("rooms", Room, keep=lambda room: not room.settled, if_lost=self._lost)
-        self.scan, self.peek = self._rooms.scan, self._rooms.peek
+        self.ids, self.scan, self.peek = self._rooms.keys, self._rooms.scan, self._rooms.peek
         self._rooms.while_writing = while_writing
         self._listeners: list[Callable[[Room], None]] = []
         self._rooms.watch(lambda _, room: self._notify(room))
@@ -73,6 +73,9 @@ class Repository:
 
         # Arriving is safe to repeat. It may come before a request's own command, so it mustn't count as that.
         return self._update(room_id, changed, None if isinstance(command, Arrive) else self._thread.attempt)
+
+    def delete(self, room_id: str) -> None:
+        self._rooms.update(room_id, lambda _: None)
 
     def watch(self, listener: Callable[[Room], None]) -> None:
         self._listeners.append(listener)

@@ -23,6 +23,8 @@ class Scheduler:
         self._due: dict[str, float] = {}
         # Each is called with the id of a settled room, to delete what was kept for it.
         self.on_settled: list[Callable[[str], None]] = []
+        # Each is called after a tick's deadlines, for work that can wait. It must be quick.
+        self.on_tick: list[Callable[[], None]] = []
         self._repository.watch(self._plan)
         self._repository.unsettled.watch(self._marked)
 
@@ -54,24 +56,34 @@ class Scheduler:
             try:
                 room = self._repository.find(room_id)
                 check_clock()
-                self._run(room_id, room)
+                if room is None or room.settled or room.uncounted:
+                    self.settle(room_id)
+                else:
+                    self._rooms.tell(room_id, Elapse())
             except Unavailable:
                 raise
             except Exception:
                 log.exception("a deadline failed in room %.6s", room_id)
                 self._due[room_id] = now + RETRY_AFTER
+        for chore in self.on_tick:
+            try:
+                chore()
+            except Unavailable:
+                raise
+            except Exception:
+                log.exception("upkeep failed")
 
-    def _run(self, room_id: str, room: Room | None) -> None:
+    def settle(self, room_id: str) -> None:
+        """Count a room and tidy up after it now, if it is ready for that. Any thread or instance may."""
+        room = self._repository.find(room_id)
+        if room and room.uncounted:
+            self._count(room)
+            room = self._repository.commit(room_id, Counted(), self._rooms.context())
         if room is None or room.settled:
             for tidy_up in self.on_settled:
                 tidy_up(room_id)
             self._repository.unsettled.update(room_id, lambda _: None)
             self._due.pop(room_id, None)
-        elif room.uncounted:
-            self._count(room)
-            self._rooms.tell(room_id, Counted())
-        else:
-            self._rooms.tell(room_id, Elapse())
 
     def _plan(self, room: Room) -> None:
         self._due[room.id] = 0.0 if room.uncounted else next_due(room) or 0.0

@@ -1,17 +1,18 @@
 """What the rest of the product does with rooms. It is synchronous and thread-safe."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from random import Random
 
-from tgbot.game import Refusal
+from tgbot.game import Forbidden, Refusal
 from tgbot.players import NOBODY, Person, PlayerId, Players, Profile, User
 from tgbot.rooms.commands import Command, Context, Deal
 from tgbot.rooms.handle import handle
 from tgbot.rooms.model import Room
 from tgbot.rooms.refusals import TooMany
 from tgbot.rooms.repository import Repository, found
+from tgbot.rooms.rules.erasing import may_have_forgotten
 from tgbot.rooms.rules.lobby import Join
 from tgbot.rooms.rules.presence import Arrive, ComeBack, TakeSeat
 from tgbot.rooms.view import Snapshot
@@ -60,12 +61,8 @@ class Rooms:
         """A person's command. The door says whether it knows them as a member, or an admin, of the group."""
         ctx = self.context(user.person, member, admin)
         try:
-            if isinstance(command, Join | TakeSeat | ComeBack):
-                # A dry run comes first, so that a refused request leaves no trace of its sender.
-                room = handle(found(self.repository.find(room_id)), command, ctx)
-                self._players.register(user)
-                self.admit(user.id, room)
-            return Snapshot(self.repository.commit(room_id, command, ctx))
+            with self._entering(room_id, user, command, ctx):
+                return Snapshot(self.repository.commit(room_id, command, ctx))
         except Refusal:
             # Even a refused command shows that its sender is here.
             with suppress(Unavailable):
@@ -93,7 +90,24 @@ class Rooms:
             return replace(profile, rooms=(*(each.id for each in rooms), room.id))
 
         self._players.change(player, listed)
-        self._players.extend_trail(player, room.group, room.id)
+
+    @contextmanager
+    def _entering(self, room_id: str, user: User, command: Command, ctx: Context) -> Iterator[None]:
+        """A command that can write its sender into a room lists the room among theirs first."""
+        if not isinstance(command, Join | TakeSeat | ComeBack):
+            yield
+            return
+        room = found(self.repository.find(room_id))
+        # A dry run comes first, so that a refused request leaves no trace of its sender.
+        handle(room, command, ctx)
+        if may_have_forgotten(room, user.id) and user.id in self._players.erased:
+            raise Forbidden(
+                "Your data was erased, so I can't tell whether you have seen a role in this game. "
+                "You can join the next one."
+            )
+        with self._players.naming(user, ctx.now, room.group, room.id):
+            self.admit(user.id, room)
+            yield
 
     def _open(self, player: PlayerId, profile: Profile) -> list[Room]:
         rooms: list[Room] = []

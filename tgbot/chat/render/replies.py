@@ -56,8 +56,13 @@ def privacy(w: Words, links: Links) -> Outgoing:
         said(
             w,
             w.t(
-                "I keep your Telegram id and name, your language and note settings, the games you sat in, "
-                "and your statistics. They stay until you erase them."
+                "I keep your Telegram id and name, your language and note settings, your private marks, "
+                "the groups I have seen you in, the finished games you sat in, and your statistics. "
+                "They stay until you erase them."
+            ),
+            w.t(
+                "Lobbies that never started and practice games are deleted after 7 days, "
+                "and cancelled games after 30."
             ),
             w.t("I keep no chat messages. Who played which quest card is erased once the cards are counted."),
             w.t(
@@ -68,6 +73,7 @@ def privacy(w: Words, links: Links) -> Outgoing:
                 "To erase your id, name and statistics everywhere, send me {command} in private.",
                 command=links.command("forgetme"),
             ),
+            w.t("I then keep only a one-way mark, so that restoring a backup erases you again."),
         )
     )
 

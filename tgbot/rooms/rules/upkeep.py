@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from tgbot.players import NOBODY, Person, PlayerId
 from tgbot.rooms.commands import Command, Context
-from tgbot.rooms.log import Happened, WithPeople
+from tgbot.rooms.log import Happened
 from tgbot.rooms.model import Finished, Room
 from tgbot.rooms.rules import clock, hosting
 
@@ -36,6 +35,20 @@ class LinkRematch(Command):
         return replace(room, rematch=self.rematch) if room.rematch == self.cancelled else room
 
 
+@dataclass(frozen=True)
+class SkipRematch(Command):
+    """A rematch is being deleted, so the link leads on to its own rematch, if it had one."""
+
+    deleted: str
+    rematch: str | None
+
+    def apply(self, room: Room, ctx: Context) -> Room:
+        if room.rematch != self.deleted:
+            return room
+        # The shared screen may have been switched off in the deleted room, and must not come back.
+        return replace(room, rematch=self.rematch, screen=room.screen if self.rematch else None)
+
+
 class Counted(Command):
     def apply(self, room: Room, ctx: Context) -> Room:
         return (
@@ -53,34 +66,6 @@ class ChatDone(Command):
 class EndPractice(Command):
     def apply(self, room: Room, ctx: Context) -> Room:
         return hosting.close(room, "host", ctx.now) if room.open and room.kind == "practice" else room
-
-
-@dataclass(frozen=True)
-class Erase(Command):
-    """Remove a player's id and name. Their seat stays, and their practice game ends without a word."""
-
-    player: PlayerId
-
-    def apply(self, room: Room, ctx: Context) -> Room:
-        def unnamed(*people: Person) -> tuple[Person, ...]:
-            return tuple(NOBODY if person.id == self.player else person for person in people)
-
-        def without(players: tuple[PlayerId, ...]) -> tuple[PlayerId, ...]:
-            return tuple(player for player in players if player != self.player)
-
-        if room.kind == "practice":
-            room = ChatDone().apply(EndPractice().apply(room, ctx), ctx)
-        return replace(
-            room,
-            host=None if room.host == self.player else room.host,
-            seats=tuple(replace(s, owner=unnamed(s.owner)[0], former=unnamed(*s.former)) for s in room.seats),
-            log=tuple(
-                replace(e, people=unnamed(*e.people)) if isinstance(e, WithPeople) else e for e in room.log
-            ),
-            polls=tuple(replace(poll, votes=without(poll.votes)) for poll in room.polls),
-            requests=tuple(player for player in room.requests if player != self.player),
-            removed=without(room.removed),
-        )
 
 
 def restored(room: Room, mark: str) -> Room:

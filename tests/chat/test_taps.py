@@ -21,7 +21,7 @@ def test_a_double_tap_adds_one_computer_and_a_later_tap_another(hall):
     party = hall.party().open(1)
     assert twice(party, 0, "Add a computer").text == "Your double tap counted once."
     assert len(party.table.seats) == 2
-    hall.wait(0.5)
+    hall.wait(1)
     party.tap(0, "Add a computer")
     assert len(party.table.seats) == 3
 
@@ -40,6 +40,24 @@ def test_a_double_tap_on_the_last_vote_plays_no_card(hall):
     hall.wait(1)
     party.tap(3, "Fail")
     assert party.view(3).prompt is None
+
+
+def test_a_run_of_taps_counts_as_one_but_not_for_ever(hall):
+    party, sizes = hall.party().open(1), []
+    for _ in range(5):
+        party.tap(0, "Add a computer")
+        sizes.append(len(party.table.seats))
+        hall.wait(0.5)
+    assert sizes == [2, 2, 2, 2, 3]
+
+
+def test_a_double_tap_whose_first_half_is_refused_plays_no_card_either(hall):
+    party = hall.party().start(FIVE).propose(0, 3).everyone("approve", without=[4])
+    hall.wait(60)
+    assert party.tap(3, "Approve").alert
+    party.tap(4, "Approve")
+    hall.wait(0.5)
+    assert CHANGED in party.tap(3, "Fail").text
 
 
 def test_a_double_tap_on_rematch_does_not_deal_the_game(hall):

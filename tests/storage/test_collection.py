@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import BaseModel
 
-from tests.support.places import Note, bump, put, record
+from tests.support.places import Note, bump, eventually, put, record
 from tgbot.storage import Invalid, StorageError, TooNew, Unavailable, cache
 
 STORED = '{"_default":{"1":{"format":2,"value":{"count":3,"text":"Мерлин 🗡","open":true}}}}'.encode()
@@ -215,3 +215,23 @@ def test_a_collection_needs_a_plain_name_of_its_own(files, name):
     store.collection("notes", Note)
     with pytest.raises(ValueError, match="collection name"):
         store.collection(name, Note)
+
+
+def test_a_key_that_was_missing_is_seen_once_another_instance_makes_it(database):
+    here, there = database.notes(), database.notes()
+    assert (here.peek("a"), here.peek("b"), here.peek("c")) == (None, None, None)
+    for key in "abc":
+        there.update(key, bump)
+    assert (here.get("a"), here.update("b", bump)) == (Note(1), Note(2))
+    eventually(lambda: here.peek("c") == Note(1))
+
+
+def test_guessing_at_keys_pushes_no_value_out_of_memory(place, monkeypatch):
+    monkeypatch.setattr(cache, "RECENT", 2)
+    store = place.open()
+    notes = store.collection("notes", Note)
+    note = notes.update("a", bump)
+    assert [notes.get(key) for key in "bcde"] == [None] * 4
+    assert len(notes.cached_keys()) <= 3
+    store.close()
+    assert notes.peek("a") is note

@@ -64,9 +64,10 @@ class Rooms:
             with self._entering(room_id, user, command, ctx):
                 return Snapshot(self.repository.commit(room_id, command, ctx))
         except Refusal:
-            # Even a refused command shows that its sender is here.
+            # Even a refused command shows that its sender is here. The refusal has just checked our copy.
             with suppress(Unavailable):
-                self.repository.commit(room_id, Arrive(), ctx)
+                if (seen := self.repository.peek(room_id)) and handle(seen, Arrive(), ctx) is not seen:
+                    self.repository.commit(room_id, Arrive(), ctx)
             raise
 
     def tell(self, room_id: str, command: Command) -> Snapshot:

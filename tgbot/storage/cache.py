@@ -27,18 +27,20 @@ class Cache(Generic[T]):
         self._guard = threading.Lock()
         self._kept: dict[str, Entry[T]] = {}
         self._recent: LRUCache[str, Entry[T]] = LRUCache(RECENT)
+        # Keys with no document are held apart, so that guessing at keys can't push values out.
+        self._missing: LRUCache[str, Entry[T]] = LRUCache(RECENT)
 
     def get(self, key: str) -> Entry[T] | None:
         with self._guard:
-            return self._kept.get(key) or self._recent.get(key)
+            return self._kept.get(key) or self._recent.get(key) or self._missing.get(key)
 
     def put(self, key: str, entry: Entry[T]) -> None:
         kept = entry.value is not None and self._keep is not None and self._keep(entry.value)
         with self._guard:
-            self._kept.pop(key, None)
-            self._recent.pop(key, None)
-            (self._kept if kept else self._recent)[key] = entry
+            for held in (self._kept, self._recent, self._missing):
+                held.pop(key, None)
+            (self._missing if entry.value is None else self._kept if kept else self._recent)[key] = entry
 
     def keys(self) -> list[str]:
         with self._guard:
-            return [*self._kept, *self._recent]
+            return [*self._kept, *self._recent, *self._missing]

@@ -162,8 +162,8 @@ class Collection(Generic[T]):
                     with suppress(Conflict):
                         self._set_aside(key, version)
                     return self._load(key)
-        # Keys that never existed stay out of the cache, so guessing at them can't flush it.
-        if locked and (cached or entry.value is not None):
+        # A missing key is worth remembering only where asking again takes a round trip.
+        if locked and (cached or entry.value is not None or self._backend.shared):
             self._cache.put(key, entry)
         return entry
 

@@ -1,4 +1,6 @@
 import asyncio
+import logging
+import math
 
 import pytest
 
@@ -55,13 +57,121 @@ def test_the_group_is_told_of_a_game_whose_stored_copy_is_damaged(hall):
     assert ("saved copy was damaged" in party.group.last.text, hall.scheduler.unsettled) == (True, 0)
 
 
-def test_progress_is_edited_at_most_every_ten_seconds(hall):
+@pytest.mark.parametrize(("apart", "edits"), [(3, 3), (5, 9)])
+def test_a_vote_is_shown_at_once_unless_votes_come_in_a_rush(hall, apart, edits):
     party = hall.party(10).start().propose()
     before = len(hall.telegram.calls("editMessageText"))
     for seat in range(9):
         party.answer(seat, "approve")
+        hall.wait(apart)
+    assert len(hall.telegram.calls("editMessageText")) - before == edits
+
+
+def test_a_step_soon_after_a_board_reuses_it_unless_it_mentions_someone(hall):
+    party = hall.party().start(FIVE).propose()
+    party.in_app.vote("reject")
+    hall.wait(5)
+    board = party.board
+    party.in_app.propose()
+    hall.wait(3)
+    assert (party.board.id, "Everyone votes" in party.board.text) == (board.id, True)
+    party.in_app.vote()
+    hall.wait(3)
+    assert (party.board.edited, len(party.board.mentions)) == (None, 2)
+
+
+def test_a_quick_game_leaves_few_old_boards_and_the_next_lobby_goes_before_them(hall):
+    party = hall.party().start()
+    while party.table.status == "playing":
+        for move in (party.in_app.propose, party.in_app.vote, party.in_app.cards):
+            if party.table.status == "playing" and party.waiting.kind != "shot":
+                move()
+                hall.wait(3)
+                assert sum(bool(message.buttons) for message in party.group.bot_messages) <= 3
+        if party.waiting and party.waiting.kind == "shot":
+            party.in_app.play_out()
+    hall.say(party.people[0], party.group, "/newgame")
+    hall.wait(6)
+    for who, label, effect in [(1, "Join", "2. Ben"), (2, "Join", "3. Cleo"), (0, "Settings", "Done")]:
+        party.tap(who, label)
         hall.wait(3)
-    assert len(hall.telegram.calls("editMessageText")) - before == 3
+        assert effect in [*party.board.text.splitlines(), *(button.text for button in party.board.buttons)]
+    hall.wait()
+    assert [bool(message.buttons) for message in party.group.bot_messages][-3:] == [False, True, True]
+    assert sum(bool(message.buttons) for message in party.group.bot_messages) == 2
+
+
+def test_a_page_that_is_turned_while_a_board_is_on_its_way_is_shown(hall):
+    party = hall.party().open()
+    lobby = party.board
+    hall.wait(MINUTE)
+    hall.telegram.reply_late(5, "sendMessage")
+    hall.say(party.people[1], party.group, "/status")
+    party.tap(0, "Settings", lobby)
+    hall.wait()
+    assert party.board.button("Done")
+
+
+def copies(party, text):
+    return sum(text in message.text for message in party.group.bot_messages)
+
+
+@pytest.mark.parametrize(("seconds", "most"), [(8, 1), (40, 1), (100, 2), (math.inf, 1)])
+def test_however_slow_telegram_is_news_is_not_posted_again_and_again(hall, seconds, most):
+    party = hall.party().start(FIVE)
+    hall.telegram.reply_late(min(seconds, 99 * DAY), times=math.inf)
+    party.in_app.quest()
+    hall.wait(HOUR)
+    assert 1 <= copies(party, "Quest 1 succeeded") <= most
+    hall.telegram.recover()
+    party.in_app.propose()
+    hall.wait(5 * MINUTE)
+    assert copies(party, "Quest 1 succeeded") <= most + (seconds == math.inf)
+    assert "Everyone votes" in party.board.text
+
+
+def test_a_call_that_telegram_holds_and_then_completes_is_made_once(hall):
+    party = hall.party().start(FIVE)
+    hall.telegram.hold(8, times=math.inf)
+    tap = party.tap(1, "My role")
+    party.say(1, "/help").in_app.quest()
+    hall.wait(MINUTE)
+    assert (copies(party, "Quest 1 succeeded"), copies(party, "/newgame"), tap.answered) == (1, 1, True)
+
+
+def test_when_no_message_is_ever_confirmed_the_copies_die_away_and_no_clock_runs(hall):
+    party = hall.party().start(FIVE, timer="60")
+    hall.telegram.fail(Fault.TIMEOUT_AFTER, "sendMessage", times=math.inf)
+    party.in_app.quest()
+    party.say(1, "/help")
+    hall.wait(HOUR)
+    assert (copies(party, "Quest 1 succeeded"), copies(party, "/newgame")) == (5, 2)
+    assert (party.table.times_out_at, party.table.paused, party.in_app.absent) == (None, None, {})
+    hall.wait(60 * DAY)
+    assert (copies(party, "Quest 1 succeeded") <= 9, hall.bot.sender.next_at) == (True, None)
+
+
+@pytest.mark.parametrize("fault", [Fault.NO_RIGHTS, Fault.BAD_ENTITIES])
+def test_a_chat_that_refuses_every_message_is_left_alone_until_someone_asks(hall, fault, caplog):
+    party = hall.party().start(FIVE)
+    hall.telegram.fail(fault, chat=party.group, times=math.inf)
+    party.in_app.quest()
+    hall.wait(DAY)
+    assert len([call for call in hall.telegram.calls() if call.injected]) <= 16
+    assert len([record for record in caplog.records if record.levelno >= logging.WARNING]) <= 5
+    assert party.table.muted
+    hall.telegram.recover()
+    party.say(1, "/status")
+    assert ("Quest 1 succeeded" in party.text, party.table.muted) == (True, False)
+    assert party.board.button("My role")
+
+
+def test_an_outage_is_logged_once_for_a_chat(hall, caplog):
+    party = hall.party().start(FIVE)
+    hall.telegram.go_down()
+    party.in_app.quest()
+    hall.wait(10 * MINUTE)
+    assert caplog.text.count("sending will be tried again") == 1
 
 
 @pytest.mark.parametrize(
@@ -257,23 +367,6 @@ def test_a_move_to_a_supergroup_is_followed_from_the_error_alone(hall):
     hall.wait()
     assert results(party) == [1, 1, 2]
     assert party.propose().waiting.kind == "vote"
-
-
-def test_notes_go_to_those_who_asked_and_say_nothing_of_who_shoots(hall):
-    party = hall.party().start(FIVE)
-    for who in (1, 3):
-        hall.say(party.people[who], party.people[who].private, "/notify")
-
-    def notes():
-        hall.wait(20)
-        return [sum("Your turn" in m.text for m in person.private.bot_messages) for person in party.people]
-
-    party.in_app.quest()
-    assert notes() == [0, 1, 0, 0, 0]
-    party.in_app.quest().quest()
-    assert notes() == [0, 2, 0, 1, 0]
-    hall.restart()
-    assert notes() == [0, 2, 0, 1, 0]
 
 
 def test_an_ending_reaches_the_group_when_the_bot_is_back_even_after_a_rematch(hall):

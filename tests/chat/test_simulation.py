@@ -164,7 +164,7 @@ class Crowd:
         if table.closed in ("host", "empty") and not shown:
             return
         # Names may have changed since, so results are matched by the words before any name.
-        sent = "\n".join(message.text for message in self.party.group.shown if not message.edited)
+        sent = "\n".join({(m.chat_json["id"], m.id): m.text for m in self.party.group.shown}.values())
         at = 0
         for number, entry in enumerate(table.log):
             result = isinstance(entry, log.Played) and not isinstance(table.board.events[entry.event], Chose)

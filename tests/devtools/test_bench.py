@@ -16,7 +16,7 @@ import pytest
 from click.testing import CliRunner
 
 from tests.support.postgres import sql
-from tgbot.chat.delivery import chat_queue, rate_limits
+from tgbot.chat.delivery import chat_calls, rate_limits
 from tgbot.devtools.bench import bench, chromium, command, processes
 from tgbot.devtools.bench.command import measure
 from tgbot.devtools.bench.figures import Figure, milliseconds
@@ -78,16 +78,20 @@ def test_the_reference_game_has_five_quests_ten_proposals_and_a_shot(players):
 def test_the_reference_game_keeps_the_group_quiet(figures, size):
     found = figures("messages", size(TINY, FULL))
     for way in ("app", "buttons"):
-        # The lobby and the deal, 10 teams, 10 votes, 5 quests and the ending need a message each.
-        assert 28 <= found[f"{way}.group"].value <= 30
-        assert found[f"{way}.group"].value < found[f"{way}.calls"].value <= 100
+        # The lobby and the deal, 10 votes and 5 quests mention someone, so they need a message each.
+        assert 17 <= found[f"{way}.group"].value <= 30
+        assert found[f"{way}.group"].value < found[f"{way}.calls"].value <= 60
         assert (found[f"{way}.private"].value, found[f"{way}.floods"].value) == (0, 0)
     assert (found["paces.floods"].value, found["crowd.floods"].value) == (0, 0)
     assert found["capacity"].value >= 80
+    for taps in ("steps", "next_lobby"):
+        assert 0 < found[f"{taps}.p95"].value <= 3
+        assert found[f"{taps}.worst"].value <= 10
+    assert 3 < found["taps.worst"].value <= 10
 
 
 def test_a_bot_that_ignored_the_limits_would_be_caught(tmp_path, monkeypatch):
-    monkeypatch.setattr(chat_queue, "chat_limit", lambda chat: rate_limits.Bucket(100, 100))
+    monkeypatch.setattr(chat_calls, "chat_limit", lambda chat: rate_limits.Bucket(100, 100))
     assert messages.play(Run(TINY, tmp_path, lambda done: None), "app", pace=0.5).floods > 0
 
 

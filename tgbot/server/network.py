@@ -8,6 +8,10 @@ from telegram.request import HTTPXRequest
 
 from tgbot.server.loopback import is_this_machine
 
+# Telegram's server may hold a call for 8 seconds and then carry it out, so we wait longer than that.
+TIMEOUT = 15.0
+UPLOAD_TIMEOUT = 120.0
+
 
 def may_use_proxy(url: str) -> bool:
     return not is_this_machine(httpx.URL(url).host)
@@ -18,7 +22,10 @@ def connection_to_telegram(
 ) -> HTTPXRequest:
     try:
         return HTTPXRequest(
-            httpx_kwargs={"trust_env": may_use_proxy(api_url), "event_hooks": {"response": on_reply}}
+            read_timeout=TIMEOUT,
+            write_timeout=TIMEOUT,
+            media_write_timeout=UPLOAD_TIMEOUT,
+            httpx_kwargs={"trust_env": may_use_proxy(api_url), "event_hooks": {"response": on_reply}},
         )
     except (ValueError, httpx.InvalidURL):
         raise click.ClickException(

@@ -34,17 +34,21 @@ def end_of_message(room: Snapshot, start: int) -> int:
     return len(table.log)
 
 
-def join_board(room: Snapshot, board_start: int, told: int) -> bool:
-    """Whether the untold entries are added to the board by an edit, instead of making a new message.
+def fit_board(room: Snapshot, board_start: int) -> bool:
+    """Whether the board has room for all the untold entries."""
+    return length(text(room, board_start, len(room.table.log))) <= NEWS_LENGTH
 
-    Small news is, and so is news of a kind that this step has had already. So going to and fro floods nobody.
+
+def are_minor(table: Table, told: int) -> bool:
+    """Whether the untold entries are worth no message of their own, however old the board is.
+
+    Small news isn't, nor is news of a kind that this step has had already. So going to and fro floods nobody.
     """
-    table = room.table
     step_start = next((n for n in range(told, 0, -1) if isinstance(table.log[n - 1], Played)), 0)
     had = {_kind(entry) for entry in table.log[step_start:told]}
-    fresh = table.log[told:]
-    joins = all(_small(table, e) or (_kind(e) in had and not board.calls_on_someone(e)) for e in fresh)
-    return joins and length(text(room, board_start, len(table.log))) <= NEWS_LENGTH
+    return all(
+        _small(table, e) or (_kind(e) in had and not board.calls_on_someone(e)) for e in table.log[told:]
+    )
 
 
 def _kind(entry: Entry) -> str:

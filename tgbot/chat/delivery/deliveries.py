@@ -56,6 +56,11 @@ class Deliveries:
     def chat_of(self, room_id: str) -> int | None:
         return self._chats.get(room_id)
 
+    def goes_to(self, chat: int, topic: int) -> bool:
+        """Whether a room is known to be told there. This never waits for storage."""
+        known = (self.peek(room_id) for room_id, its_chat in self._chats.copy().items() if its_chat == chat)
+        return any(delivery and delivery.topic == topic for delivery in known)
+
     def open(self, room: Snapshot) -> None:
         """Read a room's delivery, or make it. A practice game goes to its player's own chat."""
         owner = None if room.table.host is None else room.player_at(room.table.host)
@@ -63,6 +68,9 @@ class Deliveries:
         if chat := self._service.groups.get(room.group).chat or (identity and identity.telegram):
             new = Delivery(chat, room.slot or None, restored=room.restored)
             self._index(room.id, self._stored.update(room.id, lambda old: old or new))
+            # Its player's erasure may have settled the room meanwhile, and nothing else would delete this.
+            if not ((now := self._service.rooms.find(room.id)) and now.in_chat):
+                self._delete(room.id)
         else:
             self._service.rooms.tell(room.id, ChatDone())
 

@@ -2,7 +2,8 @@
 
 from enum import Enum, auto
 
-from telegram.error import BadRequest, Forbidden, TelegramError
+import httpx
+from telegram.error import BadRequest, Forbidden, TelegramError, TimedOut
 
 
 class Failure(Enum):
@@ -24,7 +25,12 @@ _PHRASES = {
         "message_id_invalid",
         "message can't be",
     ),
-    Failure.TOPIC_GONE: ("message thread not found", "topic_closed", "topic_deleted"),
+    Failure.TOPIC_GONE: (
+        "message thread not found",
+        "topic_closed",
+        "topic_deleted",
+        "to be replied not found",
+    ),
     Failure.MUTED: (
         "not enough rights",
         "have no rights",
@@ -44,3 +50,11 @@ def failure_of(error: TelegramError) -> Failure:
     if isinstance(error, Forbidden):
         return Failure.REMOVED
     return Failure.MALFORMED if isinstance(error, BadRequest) else Failure.PASSING
+
+
+def may_have_arrived(error: TelegramError) -> bool:
+    """Whether the request went out and no answer came back, so that Telegram may have carried it out."""
+    if isinstance(error.__cause__, httpx.ConnectError | httpx.ConnectTimeout | httpx.PoolTimeout):
+        return False
+    lost = isinstance(error, TimedOut) or isinstance(error.__cause__, httpx.TransportError)
+    return lost or "gateway timeout" in error.message.lower()

@@ -2,16 +2,20 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import NamedTuple
 
 from telegram import Bot
 from telegram.error import TelegramError
 
 from tgbot.chat.delivery import batches
+from tgbot.chat.delivery.chat_calls import ChatCalls
 from tgbot.chat.delivery.deliveries import Deliveries, Delivery, Sent
-from tgbot.chat.delivery.failures import Failure, failure_of
+from tgbot.chat.delivery.failures import Failure, failure_of, may_have_arrived
+from tgbot.chat.delivery.jobs import Job, Kind
+from tgbot.chat.delivery.retries import Retries
 from tgbot.chat.render import board
 from tgbot.chat.render.keyboard import keyboard
 from tgbot.chat.render.markup import has_mentions, link_mentions
@@ -25,27 +29,16 @@ from tgbot.rooms.rules.upkeep import ChatDone
 
 log = logging.getLogger(__name__)
 
-PROGRESS_EVERY = 10.0
+# For this long after a board's news, people are still looking at it.
+WATCHED_FOR = 10.0
+# An answer that comes within RUSH of the board's last change waits for others, so that they share an edit.
+RUSH = 4.0
+RUSH_GATHERED_FOR = 9.5
 REPOST_EVERY = 20.0
-MUTED_RETRY = 60.0
 MAX_OUTDATED = 40
-# After this many refusals in a row, news goes out without buttons rather than not at all.
-MALFORMED_TRIES = 2
 
 Change = Callable[[Delivery], Delivery]
-Work = Callable[[Snapshot, Delivery], Awaitable[bool]]
-
-
-@dataclass(frozen=True, slots=True)
-class Job:
-    """Something to do from `at` on. It waits until the chat's limit would have `spare` calls left after it.
-
-    `run` says whether it called Telegram.
-    """
-
-    at: float
-    spare: int
-    run: Callable[[], Awaitable[bool]]
+Work = Callable[[Snapshot, Delivery], Awaitable[None]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,183 +52,217 @@ class BotParts:
     clock: Callable[[], float]
 
 
+class _Shown(NamedTuple):
+    """The board as the chat has it, and what it was made from."""
+
+    message: Outgoing
+    version: int
+    controls: object
+
+
 class RoomMessages:
-    def __init__(self, room: Snapshot, parts: BotParts) -> None:
+    def __init__(self, room: Snapshot, parts: BotParts, calls: ChatCalls) -> None:
         self.room = room
         self.served_at = float("-inf")
-        self._parts, self._bot, self._clock = parts, parts.bot, parts.clock
-        self._shown: Outgoing | None = None
-        self._checked: tuple[int, str] | None = None
-        self._shown_at = self._posted_at = self._muted_at = float("-inf")
-        self._malformed = 0
+        self._parts, self._calls, self._clock = parts, calls, parts.clock
+        self._retries = Retries()
+        self._shown: _Shown | None = None
+        self._shown_at = self._posted_at = self._watched_until = float("-inf")
+        self._progress_at: float | None = None
         self._unsaved: Callable[[], None] | None = None
 
     def jobs(self) -> list[Job]:
         """What this room's chat is owed, most pressing first."""
         room, delivery = self.room, self._parts.deliveries.peek(self.room.id)
         if self._unsaved:
-            return [Job(0, 0, self._save)]
+            return [Job(self._save)]
         if delivery and delivery.restored != room.restored and room.table.closed == "lost":
             # The room's log has gone with it, so its chat starts again from the first entry.
             fresh = Delivery(delivery.chat, delivery.topic, restored=room.restored)
-            return [Job(0, 0, partial(self._record, delivery, lambda _: fresh))]
+            return [Job(partial(self._record, delivery, lambda _: fresh))]
         if delivery is None or delivery.blocked == "removed" or delivery.restored != room.restored:
             return []
-        earliest = self._muted_at + MUTED_RETRY if delivery.blocked else 0
+        if self._retries.check_at is not None:
+            return [Job(self._check_telegram, self._retries.check_at)]
+        earliest = self._retries.after_refusal(room.version, delivery.buried) if delivery.blocked else 0
         return [
-            Job(max(at, earliest), spare, partial(self._guarded, run, room, delivery))
-            for at, spare, run in self._owed(room, delivery)
+            Job(partial(self._guarded, run, room, delivery), max(at, earliest), kind)
+            for run, at, kind in self._owed(room, delivery)
         ]
 
-    def _owed(self, room: Snapshot, delivery: Delivery) -> list[tuple[float, int, Work]]:
+    def _owed(self, room: Snapshot, delivery: Delivery) -> Iterator[tuple[Work, float, Kind]]:
         if delivery.told < len(room.table.log):
-            return [(0, 0, self._tell)]
-        if not room.open:
-            return [(0, 1, self._retire) if delivery.outdated else (0, 0, self._finish)]
-        if delivery.board is None or delivery.prompt != room.prompt:
-            return [(0, 0, self._post_board)]
-        owed: list[tuple[float, int, Work]] = []
-        if delivery.buried:
-            owed.append((self._posted_at + REPOST_EVERY, 1, self._post_board))
-        if room.waits_for_chat:
-            # The room's clock stands still until a call shows that the chat can be reached.
-            owed.append((0, 0, self._refresh))
-        elif self._checked != (room.version, delivery.page):
-            # Someone who is tapping through a lobby or its settings is looking at it.
-            at_once = (
-                not room.prompt or bool(delivery.page) or self._checked is None or bool(self._checked[1])
-            )
-            owed.append((0 if at_once else self._shown_at + PROGRESS_EVERY, 2, self._refresh))
-        if delivery.outdated:
-            owed.append((0, 2, self._retire))
-        return owed
+            yield self._tell, 0, "news"
+        elif not room.open:
+            yield (self._retire, 0, "tidying") if delivery.outdated else (self._finish, 0, "news")
+        elif delivery.board is None or delivery.prompt != room.prompt:
+            yield self._post_board, 0, "news"
+        else:
+            if delivery.buried:
+                yield self._post_board, self._posted_at + REPOST_EVERY, "news"
+            shown = self._shown
+            # If the room waits for its chat, its clock stands still until a call shows that the chat works.
+            if room.waits_for_chat or not shown or shown.controls != self._controls(room, delivery.page):
+                yield self._refresh, 0, "news"
+            elif shown.version != room.version:
+                yield self._refresh, self._progress_due(), "progress"
+            if delivery.outdated:
+                yield self._retire, 0, "tidying"
 
-    async def _tell(self, room: Snapshot, delivery: Delivery) -> bool:
-        table, told = room.table, delivery.told
-        if table.closed in ("host", "empty") and delivery.board is None and table.board is None:
+    def _controls(self, room: Snapshot, page: str) -> object:
+        """What is shown at once when it changes: all but who has answered. In a lobby, that is everything."""
+        choosing = not room.prompt or bool(page)
+        return page, room.table.polls, self._retries.without_buttons, choosing and room.version
+
+    def _progress_due(self) -> float:
+        if self._progress_at is None:
+            now = self._clock()
+            self._progress_at = now + RUSH_GATHERED_FOR if now < self._shown_at + RUSH else now
+        return self._progress_at
+
+    async def _tell(self, room: Snapshot, delivery: Delivery) -> None:
+        table, told, sent = room.table, delivery.told, delivery.board
+        editable = sent and not self._retries.without_buttons and batches.fit_board(room, sent.start)
+        if table.closed in ("host", "empty") and sent is None and table.board is None:
             # It was opened and cancelled before the chat ever saw it, so there is nothing to explain.
-            return await self._finish(room, delivery)
-        if (
-            delivery.board
-            and room.open
-            and not self._no_buttons
-            and batches.join_board(room, delivery.board.start, told)
-        ):
-            grown = replace(delivery.board, end=len(table.log))
-            await self._edit_board(room, delivery, grown)
-            return await self._store(room, delivery, told=grown.end, board=grown, prompt=room.prompt)
-        if delivery.parts_told + 1 < batches.parts(table, told):
-            await self._send(delivery, board.news(room, told, delivery.parts_told))
-            return await self._store(room, delivery, parts_told=delivery.parts_told + 1)
-        end = batches.end_of_message(room, told)
-        if end == len(table.log):
-            return await self._post_board(room, delivery, end)
-        await self._send(delivery, batches.text(room, told, end))
-        return await self._store(room, delivery, told=end, parts_told=0)
+            await self._finish(room, delivery)
+        elif editable and self._edit_is_noticed(room, delivery):
+            await self._add_to_board(room, delivery)
+            self._watched_until = self._clock() + WATCHED_FOR
+        elif editable and room.open and batches.are_minor(table, told):
+            await self._add_to_board(room, delivery)
+        elif delivery.parts_told + 1 < batches.parts(table, told):
+            await self._send(delivery, Outgoing(board.news(room, told, delivery.parts_told)))
+            await self._store(room, delivery, parts_told=delivery.parts_told + 1)
+        elif (end := batches.end_of_message(room, told)) < len(table.log):
+            await self._send(delivery, Outgoing(batches.text(room, told, end)))
+            await self._store(room, delivery, told=end, parts_told=0)
+        else:
+            await self._post_board(room, delivery)
 
-    async def _post_board(self, room: Snapshot, delivery: Delivery, end: int | None = None) -> bool:
-        told, in_group = delivery.told, room.table.kind == "group"
-        end = told if end is None else end
-        page = delivery.page if end == told else ""
-        # Only a new step calls on its players. A repost or other news isn't their turn coming round again.
-        new_step = delivery.prompt != room.prompt
-        shown = self._board(room, told, end, page, mentions=new_step and in_group)
-        again = delivery.board is not None and end == told and not new_step
-        sending = replace(shown, silent=again or not in_group, rows=() if self._no_buttons else shown.rows)
-        sent = Sent(await self._send(delivery, sending), told, end)
-        self._shown, self._checked = (None, None) if self._no_buttons else (shown, (room.version, page))
-        self._shown_at = self._posted_at = self._clock()
-        outdated = (
-            (*delivery.outdated, delivery.board)[-MAX_OUTDATED:] if delivery.board else delivery.outdated
-        )
-        return await self._store(
+    def _edit_is_noticed(self, room: Snapshot, delivery: Delivery) -> bool:
+        """Whether the news can do without a new board, which costs a second call to retire the old one.
+
+        An edit notifies nobody, so a step that mentions its players gets a new board. That is given up when
+        the game runs so fast that the last board but one still has its buttons.
+        """
+        untold = room.table.log[delivery.told :]
+        if (
+            self._clock() >= self._watched_until
+            or delivery.buried
+            or any(map(board.calls_on_someone, untold))
+        ):
+            return False
+        state = board.state_of_play(words(room.table.language), room, _calls_players(room, delivery))
+        return bool(delivery.outdated) or not has_mentions(state)
+
+    async def _add_to_board(self, room: Snapshot, delivery: Delivery) -> None:
+        assert delivery.board is not None
+        grown = replace(delivery.board, end=len(room.table.log))
+        page = delivery.page if delivery.prompt == room.prompt else ""
+        message = self._board(room, grown.start, grown.end, page)
+        await self._edit(message, grown)
+        self._note_shown(message, room, page)
+        await self._store(room, delivery, told=grown.end, board=grown, prompt=room.prompt, page=page)
+
+    async def _post_board(self, room: Snapshot, delivery: Delivery) -> None:
+        """A new board, under all the news that is still untold."""
+        start, end = delivery.told, len(room.table.log)
+        page = delivery.page if start == end else ""
+        message = self._board(room, start, end, page, _calls_players(room, delivery))
+        again = delivery.board is not None and start == end and delivery.prompt == room.prompt
+        silent = again or room.table.kind != "group"
+        sent = Sent(await self._send(delivery, replace(message, silent=silent)), start, end)
+        self._note_shown(message, room, page)
+        self._posted_at, self._watched_until = self._clock(), self._clock() + WATCHED_FOR
+        outdated = (*delivery.outdated, delivery.board) if delivery.board else delivery.outdated
+        await self._store(
             room,
             delivery,
             told=end,
             parts_told=0,
             board=sent,
-            outdated=outdated,
+            outdated=outdated[-MAX_OUTDATED:],
             buried=False,
             page=page,
             prompt=room.prompt,
         )
 
-    async def _refresh(self, room: Snapshot, delivery: Delivery) -> bool:
-        called = delivery.board is not None and await self._edit_board(room, delivery, delivery.board)
-        return called and await self._store(room, delivery)
+    async def _refresh(self, room: Snapshot, delivery: Delivery) -> None:
+        assert delivery.board is not None
+        message = self._board(room, delivery.board.start, delivery.board.end, delivery.page)
+        if self._shown and self._shown.message == message and not (room.waits_for_chat or delivery.blocked):
+            self._note_shown(message, room, delivery.page)
+            return
+        await self._edit(message, delivery.board)
+        self._note_shown(message, room, delivery.page)
+        await self._store(room, delivery)
 
-    async def _edit_board(self, room: Snapshot, delivery: Delivery, sent: Sent) -> bool:
-        shown = self._board(room, sent.start, sent.end, delivery.page)
-        needed = shown != self._shown or room.waits_for_chat or delivery.blocked is not None
-        if needed:
-            try:
-                await (await self._with_mentions(shown)).edit(self._bot, delivery.chat, sent.message)
-            except TelegramError as error:
-                if failure_of(error) is not Failure.ALREADY_SO:
-                    raise
-            self._shown_at = self._clock()
-        self._shown, self._checked = shown, (room.version, delivery.page)
-        return needed
+    def _note_shown(self, message: Outgoing, room: Snapshot, page: str) -> None:
+        self._shown = _Shown(message, room.version, self._controls(room, page))
+        self._shown_at, self._progress_at = self._clock(), None
 
-    async def _retire(self, room: Snapshot, delivery: Delivery) -> bool:
+    async def _retire(self, room: Snapshot, delivery: Delivery) -> None:
         """Leave only its news in an earlier board, or delete it if it had none."""
         *others, old = delivery.outdated
         try:
             if old.start == old.end:
-                await self._bot.delete_message(delivery.chat, old.message)
+                await self._calls.delete(old.message)
             else:
-                news = await self._with_mentions(Outgoing(batches.text(room, old.start, old.end)))
-                await news.edit(self._bot, delivery.chat, old.message)
+                await self._edit(Outgoing(batches.text(room, old.start, old.end)), old)
         except TelegramError as error:
             if failure_of(error) is Failure.PASSING:
                 raise
             # Its buttons only say that they have expired, so it isn't worth a second try.
             log.info("an old board stays as it was: %s", error.message)
         await self._record(delivery, lambda now: replace(now, outdated=tuple(others)))
-        return True
 
-    async def _finish(self, room: Snapshot, delivery: Delivery) -> bool:
+    async def _finish(self, room: Snapshot, delivery: Delivery) -> None:
         await asyncio.to_thread(self._parts.service.rooms.tell, room.id, ChatDone())
-        return False
 
-    async def _guarded(self, run: Work, room: Snapshot, delivery: Delivery) -> bool:
+    async def _check_telegram(self) -> None:
+        await self._calls.check()
+        self._retries.check_at = None
+
+    async def _guarded(self, run: Work, room: Snapshot, delivery: Delivery) -> None:
         """Deal with the failures that concern this room. Those that concern the whole chat go on up."""
         try:
-            return await run(room, delivery)
+            await run(room, delivery)
         except TelegramError as error:
             failure = failure_of(error)
-            if failure is Failure.MALFORMED:
-                self._malformed += 1
+            if failure is Failure.MALFORMED and not self._retries.always_malformed:
+                self._retries.malformed += 1
                 log.error("Telegram refused a message of room %.6s: %s", room.id, error.message)
-            change = self._recovery(failure, delivery)
-            if change is None:
                 raise
-            await self._record(delivery, change)
-            return True
+            if failure is Failure.PASSING:
+                raise
+            await self._record(delivery, self._recovery(failure, room, delivery))
 
-    def _recovery(self, failure: Failure, delivery: Delivery) -> Change | None:
-        if failure is Failure.MESSAGE_GONE:
+    def _recovery(self, failure: Failure, room: Snapshot, delivery: Delivery) -> Change:
+        if failure is Failure.MESSAGE_GONE and delivery.board:
             return partial(replace, board=None)
         if failure is Failure.TOPIC_GONE and delivery.topic is not None:
             return partial(replace, topic=None, board=None, outdated=())
-        if failure in (Failure.TOPIC_GONE, Failure.MUTED):
-            self._muted_at = self._clock()
-            return partial(replace, blocked="muted")
-        return partial(replace, blocked="removed") if failure is Failure.REMOVED else None
+        if failure is Failure.REMOVED:
+            return partial(replace, blocked="removed")
+        self._retries.refused(self._clock(), room.version)
+        return partial(replace, blocked="muted", buried=False)
 
-    async def _store(self, room: Snapshot, delivery: Delivery, **progress: object) -> bool:
+    async def _store(self, room: Snapshot, delivery: Delivery, **progress: object) -> None:
         """Record a call that went through, and tell the room if its chat is now up to date."""
-        self._malformed = 0
+        self._retries.went_through()
         change: Change = partial(replace, blocked=None, **progress)
         after = change(delivery)
         showed = room.waits_for_chat and after.prompt == room.prompt and after.told == len(room.table.log)
         await self._record(delivery, change, ChatShowed(after.prompt, after.told) if showed else None)
-        return True
 
-    async def _record(self, before: Delivery, change: Change, showed: ChatShowed | None = None) -> bool:
+    async def _record(self, before: Delivery, change: Change, showed: ChatShowed | None = None) -> None:
         def unless_outdated(now: Delivery) -> Delivery:
             # If the chat has moved or the room was restored meanwhile, the news is told again.
-            return change(now) if (now.chat, now.restored) == (before.chat, before.restored) else now
+            if (now.chat, now.restored) != (before.chat, before.restored):
+                return now
+            # A page that was turned while the call was under way has yet to be shown.
+            return change(now) if now.page == before.page else replace(change(now), page=now.page)
 
         def save() -> None:
             self._parts.deliveries.change(self.room.id, unless_outdated)
@@ -243,18 +270,28 @@ class RoomMessages:
                 self._parts.service.rooms.tell(self.room.id, showed)
 
         self._unsaved = save
-        return await self._save()
+        await self._save()
 
-    async def _save(self) -> bool:
+    async def _save(self) -> None:
         # It is kept until it is stored: while storage is down, the same news must not go out again and again.
         if self._unsaved:
             await asyncio.to_thread(self._unsaved)
         self._unsaved = None
-        return False
 
-    async def _send(self, delivery: Delivery, message: Outgoing | str) -> int:
-        message = Outgoing(message) if isinstance(message, str) else message
-        return await (await self._with_mentions(message)).send(self._bot, delivery.chat, delivery.topic)
+    async def _send(self, delivery: Delivery, message: Outgoing) -> int:
+        # From here on the board may not be the newest message, even if this call fails.
+        self._watched_until = float("-inf")
+        try:
+            message_id = await self._calls.send(await self._with_mentions(message), delivery.topic)
+        except TelegramError as error:
+            if may_have_arrived(error):
+                self._retries.unanswered(self._clock())
+            raise
+        self._retries.answered()
+        return message_id
+
+    async def _edit(self, message: Outgoing, sent: Sent) -> None:
+        await self._calls.edit(await self._with_mentions(message), sent.message)
 
     async def _with_mentions(self, message: Outgoing) -> Outgoing:
         if not has_mentions(message.text):
@@ -262,11 +299,13 @@ class RoomMessages:
         text = await asyncio.to_thread(link_mentions, message.text, self._parts.service.players)
         return replace(message, text=text)
 
-    @property
-    def _no_buttons(self) -> bool:
-        return self._malformed >= MALFORMED_TRIES
-
     def _board(self, room: Snapshot, start: int, end: int, page: str, mentions: bool = False) -> Outgoing:
         w = words(room.table.language)
         parts = (batches.text(room, start, end), board.state_of_play(w, room, mentions))
-        return Outgoing("\n\n".join(filter(None, parts)), keyboard(w, room.table, self._parts.links, page))
+        rows = () if self._retries.without_buttons else keyboard(w, room.table, self._parts.links, page)
+        return Outgoing("\n\n".join(filter(None, parts)), rows)
+
+
+def _calls_players(room: Snapshot, delivery: Delivery) -> bool:
+    """Only a new step mentions its players. A repost or other news isn't their turn coming round again."""
+    return delivery.prompt != room.prompt and room.table.kind == "group"

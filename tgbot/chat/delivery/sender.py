@@ -11,12 +11,17 @@ from typing import Any
 
 from telegram.error import ChatMigrated, RetryAfter, TelegramError
 
-from tgbot.chat.delivery.chat_queue import ChatQueue, Reply
+from tgbot.chat.delivery.chat_calls import ChatCalls
+from tgbot.chat.delivery.chat_queue import ChatQueue, Source
+from tgbot.chat.delivery.jobs import Job
 from tgbot.chat.delivery.notes import Notes
 from tgbot.chat.delivery.rate_limits import overall_limit
-from tgbot.chat.delivery.room_messages import BotParts, Job, RoomMessages
+from tgbot.chat.delivery.replies import Allowances, Reply
+from tgbot.chat.delivery.room_messages import BotParts, RoomMessages
 from tgbot.chat.render.outgoing import Outgoing
 from tgbot.chat.render.popups import Popup, clipped
+from tgbot.players import User
+from tgbot.presenter import Words
 from tgbot.rooms import NotFound, Snapshot
 from tgbot.rooms.rules.clock import ChatFailing
 from tgbot.storage import StorageError
@@ -39,13 +44,14 @@ class Sender:
         self.on_call: Callable[[str], None] = lambda result: None
         self._parts, self._bot, self._clock, self._leading = parts, parts.bot, parts.clock, leading
         self._notes = Notes(parts.service, parts.links)
+        self._allowances = Allowances(parts.clock)
         # Rooms whose delivery has yet to be read or made, those just read, and when to try that next.
         self._new: dict[str, Snapshot] = {}
         self._opened: set[str] = set()
         self._open_at = float("-inf")
         self._limit = overall_limit()
         self._heard: dict[str, Snapshot] = {}
-        self._changed: set[str] = set()
+        self._changed: dict[str, None] = {}
         self._signalled = False
         self._queues: dict[int, ChatQueue] = {}
         self._queue_of: dict[str, ChatQueue] = {}
@@ -57,14 +63,15 @@ class Sender:
         parts.service.rooms.watch(lambda room: self._hear(room.id, room))
         parts.deliveries.watch(lambda room_id, _: self._hear(room_id, None))
 
+    def admit(self, chat: int, topic: int | None, user: User, w: Words) -> bool:
+        """Ask this once for each command. If it says no, say nothing: the person has been told to wait."""
+        return self._allowances.admit(self._wake(chat).replies, chat, topic, user, w)
+
     def reply(self, chat: int, topic: int | None, message: Outgoing) -> None:
         if message.later:
             self._spawn(self._reply_later(chat, topic, message.later))
-            return
-        queue = self._queue(chat)
-        queue.add_reply(Reply(topic, message, self._clock()))
-        self._plan(queue, self._clock())
-        self._woken.set()
+        else:
+            self._wake(chat).replies.add(Reply(topic, message))
 
     def answer(self, tap_id: str, popup: Popup) -> None:
         """Answers to taps are outside Telegram's limits, so they go at once."""
@@ -94,6 +101,8 @@ class Sender:
 
     @property
     def next_at(self) -> float | None:
+        while self._agenda and self._agenda[0][0] != self._agenda[0][2].planned_at:
+            heapq.heappop(self._agenda)
         queues = max(self._agenda[0][0], self._limit.ready_at()) if self._agenda else None
         return min(
             (
@@ -109,7 +118,7 @@ class Sender:
         if self._leading():
             if room:
                 self._heard[room_id] = room
-            self._changed.add(room_id)
+            self._changed[room_id] = None
             if self._loop and not self._signalled:
                 self._signalled = True
                 self._loop.call_soon_threadsafe(self._loop.call_later, GATHER, self._woken.set)
@@ -117,8 +126,8 @@ class Sender:
     def _take_in(self, now: float) -> None:
         # This is cleared first, so that a room stored from now on is taken in below, or wakes us again.
         self._signalled = False
-        while self._changed:
-            room_id = self._changed.pop()
+        for room_id in list(self._changed):
+            del self._changed[room_id]
             queue = self._queue_of.get(room_id)
             known = queue.rooms[room_id].room if queue else self._new.get(room_id)
             if room := self._heard.pop(room_id, known):
@@ -138,11 +147,12 @@ class Sender:
             if room.in_chat:
                 self._new[room.id] = room
             return
-        if chat not in self._queues and (delivery := self._parts.deliveries.peek(room.id)) and delivery.board:
-            self._queue(chat).assume_spent()
+        delivery = self._parts.deliveries.peek(room.id)
+        if room.id not in self._queue_of and delivery and delivery.board and not self._queue(chat).rooms:
+            self._queue(chat).calls.limit.assume_spent(now)
         queue = self._queue_of[room.id] = self._queue(chat)
         if room.id not in queue.rooms:
-            queue.rooms[room.id] = RoomMessages(room, self._parts)
+            queue.rooms[room.id] = RoomMessages(room, self._parts, queue.calls)
         queue.rooms[room.id].room = room
         self._plan(queue, now)
 
@@ -152,7 +162,7 @@ class Sender:
             try:
                 await asyncio.to_thread(self._parts.deliveries.open, room)
                 self._opened.add(room.id)
-                self._changed.add(room.id)
+                self._changed[room.id] = None
             except (StorageError, NotFound) as error:
                 log.warning("sending will be tried again: %s", error)
                 failed = True
@@ -167,7 +177,8 @@ class Sender:
     def _next_work(self) -> Coroutine[Any, Any, None] | None:
         now = self._clock()
         self._take_in(now)
-        if (self._queue_of or self._new) and not self._leading():
+        if not self._leading():
+            self._notes.forget()
             self._new.clear()
             for room_id in list(self._queue_of):
                 self._drop(room_id)
@@ -202,39 +213,36 @@ class Sender:
         else:
             del self._queues[queue.chat]
 
-    async def _work(self, queue: ChatQueue, job: Job, messages: RoomMessages | None) -> None:
+    async def _work(self, queue: ChatQueue, job: Job, source: Source) -> None:
         try:
-            if await job.run():
-                queue.called(ok=True)
-                self.on_call("ok")
+            await job.run()
         except Exception as error:
-            queue.called(ok=False)
-            await self._failed(queue, messages, error)
+            queue.calls.back_off()
+            await self._failed(queue, source, error)
         finally:
-            if messages:
-                messages.served_at = self._clock()
+            source.served_at = self._clock()
             queue.busy = False
             self._plan(queue, self._clock())
             self._woken.set()
 
-    async def _failed(self, queue: ChatQueue, messages: RoomMessages | None, error: Exception) -> None:
+    async def _failed(self, queue: ChatQueue, source: Source, error: Exception) -> None:
         if isinstance(error, TelegramError):
-            self.on_call("flood" if isinstance(error, RetryAfter) else "error")
             with suppress(StorageError, NotFound):
                 await asyncio.to_thread(self._stop_clocks, list(queue.rooms))
         match error:
             case RetryAfter(retry_after=wait):
-                queue.pause(wait.total_seconds() if isinstance(wait, timedelta) else wait)
+                queue.calls.pause(wait.total_seconds() if isinstance(wait, timedelta) else wait)
             case ChatMigrated(new_chat_id=new_chat):
-                replies, queue.replies = queue.replies, []
-                for reply in replies:
-                    self.reply(new_chat, reply.topic, reply.message)
+                waiting, queue.replies.waiting = queue.replies.waiting, []
+                self._wake(new_chat).replies.waiting += waiting
                 with suppress(StorageError):
                     await asyncio.to_thread(self._parts.deliveries.move, queue.chat, new_chat)
-            case NotFound() if messages:
-                self._drop(messages.room.id)
+            case NotFound() if isinstance(source, RoomMessages):
+                self._drop(source.room.id)
             case TelegramError() | StorageError():
-                log.warning("sending will be tried again: %s", error)
+                # One line for each chat says it all, however long the trouble lasts.
+                level = logging.WARNING if queue.calls.failures == 1 else logging.DEBUG
+                log.log(level, "sending will be tried again: %s", error)
             case _:
                 log.error("sending failed", exc_info=error)
 
@@ -242,10 +250,10 @@ class Sender:
         for room_id in room_ids:
             self._parts.service.rooms.tell(room_id, ChatFailing())
 
-    async def _send_notes(self, due: list[tuple[str, str]]) -> None:
+    async def _send_notes(self, due: list[Snapshot]) -> None:
         with suppress(StorageError, NotFound):
-            for user_id, note in await asyncio.to_thread(self._notes.write, due):
-                self.reply(user_id, None, note)
+            for chat, note in await asyncio.to_thread(self._notes.write, due):
+                self._wake(chat).replies.add(note)
 
     async def _reply_later(
         self, chat: int, topic: int | None, make: Callable[[], Awaitable[Outgoing | None]]
@@ -262,8 +270,16 @@ class Sender:
 
     def _queue(self, chat: int) -> ChatQueue:
         if chat not in self._queues:
-            self._queues[chat] = ChatQueue(chat, self._bot, self._clock)
+            calls = ChatCalls(chat, self._bot, self._clock, self.on_call)
+            self._queues[chat] = ChatQueue(calls, self._clock)
         return self._queues[chat]
+
+    def _wake(self, chat: int) -> ChatQueue:
+        """A chat's queue, which is looked at as soon as the caller yields."""
+        queue = self._queue(chat)
+        self._plan(queue, self._clock())
+        self._woken.set()
+        return queue
 
     def _plan(self, queue: ChatQueue, at: float) -> None:
         if queue.planned_at is None or at < queue.planned_at:

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from telegram import InlineKeyboardButton
 
-from tgbot.chat.delivery.rate_limits import PersonLimits
 from tgbot.chat.delivery.room_messages import BotParts
 from tgbot.chat.inbound.in_groups import InGroups
 from tgbot.chat.inbound.in_private import InPrivate
@@ -23,19 +22,14 @@ from tgbot.storage import Unavailable
 class ChatCommands:
     def __init__(self, parts: BotParts) -> None:
         self._service, self._deliveries, self._links = parts.service, parts.deliveries, parts.links
-        self._replies = PersonLimits(parts.clock)
         anywhere: dict[str, ChatCommand] = {
             "help": self._help,
             "rules": self._rules,
             "language": self._language,
             "privacy": lambda request, w: replies.privacy(w, parts.links),
         }
-        self.in_groups = anywhere | InGroups(parts, self.allowed).commands | {"start": self._help}
+        self.in_groups = anywhere | InGroups(parts).commands | {"start": self._help}
         self.in_private = anywhere | InPrivate(parts).commands | {"start": self._start}
-
-    def allowed(self, request: Request) -> bool:
-        """Spend some of a person's allowance for making the bot speak, if any is left."""
-        return self._replies.take(request.chat, request.user.id)
 
     def words_for(self, request: Request) -> Words:
         """For a message, which in a group is read by everyone."""

@@ -32,6 +32,7 @@ from tgbot.chat.inbound.double_taps import DoubleTaps
 from tgbot.chat.inbound.repeats import Repeats
 from tgbot.chat.inbound.request import Request
 from tgbot.chat.inbound.taps import Taps
+from tgbot.chat.inbound.topics import Topics
 from tgbot.chat.render.buttons import Data
 from tgbot.chat.render.outgoing import Outgoing
 from tgbot.chat.render.popups import Popup
@@ -54,6 +55,8 @@ MEMBER_SECONDS = 3
 _IMPERSONAL = ("help", "start", "rules", "status", "top", "language", "privacy", "export")
 # The commands and buttons of polls, which a group admin decides alone.
 _DECIDED_BY_ADMINS = ("cancel", "force", "host", "ask_to_host", "change_host")
+# The buttons that are answered by a message, as a command is.
+_ANSWERED_IN_CHAT = ("command", "record")
 
 
 class Handlers:
@@ -63,6 +66,7 @@ class Handlers:
         self._changes = ChatChanges(parts.deliveries)
         self._commands = ChatCommands(parts)
         self._taps = Taps(parts.service, parts.deliveries)
+        self._topics = Topics(parts.deliveries)
         self._seen = FIFOCache[int, bool](REMEMBERED_UPDATES)
         self._repeats, self._double_taps = Repeats(parts.service), DoubleTaps(parts.clock)
 
@@ -107,7 +111,8 @@ class Handlers:
         # Anything in private that isn't one of our commands gets the help.
         command = re.match(r"/(\w+)", message.text or "", re.ASCII)
         name = command[1].lower() if command and context.args is not None else "help"
-        request = _request(update, message.from_user, message, " ".join(context.args or ()))
+        request = self._request(update, message.from_user, message, " ".join(context.args or ()))
+        request = await self._with_allowance(request)
         anonymous = message.sender_chat is not None and name not in _IMPERSONAL
         if name in _DECIDED_BY_ADMINS and not anonymous:
             request = await self._with_rights(request)
@@ -136,7 +141,9 @@ class Handlers:
             self._sender.answer(tap.id, Popup())
             return
         data = Data.read(tap.data)
-        request = _request(update, tap.from_user, tap.message, data.value)
+        request = self._request(update, tap.from_user, tap.message, data.value)
+        if data.verb in _ANSWERED_IN_CHAT:
+            request = await self._with_allowance(request)
         if data.key in _DECIDED_BY_ADMINS:
             request = await self._with_rights(request)
 
@@ -196,7 +203,9 @@ class Handlers:
         assert message is not None
         # Not worth repeating: Telegram would hold the chat's commands behind it.
         with suppress(Unavailable):
-            await asyncio.to_thread(self._changes.heard_from, message.chat_id, _topic(message), message)
+            await asyncio.to_thread(
+                self._changes.heard_from, message.chat_id, self._topics.of(message), message
+            )
 
     async def _crashed(self, update: object, context: Context) -> None:
         if isinstance(update, Update) and isinstance(context.error, Unavailable):
@@ -237,8 +246,20 @@ class Handlers:
             request, admin=member is not None and member.status in (member.OWNER, member.ADMINISTRATOR)
         )
 
+    async def _with_allowance(self, request: Request) -> Request:
+        w = words(request.language_code)
+        with suppress(StorageError):
+            w = await asyncio.to_thread(self._commands.words_for, request)
+        return replace(request, quiet=not self._sender.admit(request.chat, request.topic, request.user, w))
+
+    def _request(
+        self, update: Update, user: User, message: MaybeInaccessibleMessage, argument: str
+    ) -> Request:
+        topic = self._topics.of(message) if isinstance(message, Message) else None
+        return Request(update.update_id, _user(user), message.chat.id, topic, user.language_code, argument)
+
     def _reply(self, request: Request, reply: Outgoing) -> None:
-        if self._commands.allowed(request):
+        if not request.quiet:
             self._sender.reply(request.chat, request.topic, reply)
 
 
@@ -250,13 +271,3 @@ def is_in(member: ChatMember) -> bool:
 
 def _user(user: User) -> players.User:
     return players.telegram_user(user.id, user.first_name, user.last_name)
-
-
-def _topic(message: Message) -> int | None:
-    # A plain reply has a thread id too.
-    return message.message_thread_id if message.is_topic_message else None
-
-
-def _request(update: Update, user: User, message: MaybeInaccessibleMessage, argument: str) -> Request:
-    topic = _topic(message) if isinstance(message, Message) else None
-    return Request(update.update_id, _user(user), message.chat.id, topic, user.language_code, argument)

@@ -1,6 +1,5 @@
 """The commands that are sent in a group."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from tgbot.chat.delivery.rate_limits import PersonLimits
@@ -26,9 +25,9 @@ from tgbot.rooms.rules.presence import ComeBack, Leave
 
 
 class InGroups:
-    def __init__(self, parts: BotParts, allowed: Callable[[Request], bool]) -> None:
+    def __init__(self, parts: BotParts) -> None:
         self._service, self._deliveries, self._links = parts.service, parts.deliveries, parts.links
-        self._allowed, self._lobbies = allowed, PersonLimits(parts.clock)
+        self._lobbies = PersonLimits(parts.clock)
         self.commands: dict[str, ChatCommand] = {
             "newgame": self._open_lobby,
             "join": self._join,
@@ -92,7 +91,7 @@ class InGroups:
 
     def _bring_board_down(self, request: Request, w: Words) -> None:
         room = self._room(request)
-        if self._allowed(request):
+        if not request.quiet:
             self._deliveries.ask_for_repost(room.id)
 
     def _settings(self, request: Request, w: Words) -> None:

@@ -21,6 +21,8 @@ class Request:
     language_code: str | None
     argument: str = ""
     admin: bool = False
+    # The person has been told to wait. Their command still acts, but makes the bot say nothing.
+    quiet: bool = False
 
     @property
     def private(self) -> bool:

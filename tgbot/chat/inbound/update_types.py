@@ -42,6 +42,13 @@ class RawKeyboard(BaseModel):
     inline_keyboard: list[list[RawButton]]
 
 
+class RawRepliedTo(BaseModel):
+    message_id: Count
+    date: Count
+    chat: RawChat
+    is_automatic_forward: StrictBool | None = None
+
+
 class RawMessage(BaseModel):
     message_id: Count
     date: Count
@@ -52,6 +59,7 @@ class RawMessage(BaseModel):
     entities: list[RawEntity] | None = None
     message_thread_id: Count | None = None
     is_topic_message: StrictBool | None = None
+    reply_to_message: RawRepliedTo | None = None
     migrate_from_chat_id: GroupId | None = None
     migrate_to_chat_id: GroupId | None = None
     left_chat_member: RawUser | None = None

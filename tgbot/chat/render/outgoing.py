@@ -2,12 +2,20 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from telegram import Bot, InlineKeyboardMarkup, LinkPreviewOptions
+from telegram import Bot, InlineKeyboardMarkup, LinkPreviewOptions, ReplyParameters
 
 from tgbot.chat.render.buttons import Row
 
+# Giving up on a message's reply means posting it twice, so we wait far longer than Telegram should take.
+TIMEOUT = 60.0
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
+
+
+def comments_under(post: int) -> int:
+    """The comments under a channel's post count as a topic. Its number is negative, unlike any of a forum."""
+    return -post
 
 
 @dataclass(frozen=True)
@@ -21,32 +29,25 @@ class Outgoing:
     # For a reply that is slow to make. The sender awaits this, and sends what it returns, if anything.
     later: Callable[[], Awaitable["Outgoing | None"]] | None = None
 
-    async def send(self, bot: Bot, chat: int, topic: int | None) -> int:
+    async def send(self, bot: Bot, chat: int, topic: int | None, seconds: float = TIMEOUT) -> int:
+        """Telegram has `seconds` to reply."""
+        common: dict[str, Any] = {"parse_mode": "HTML", "reply_markup": self._markup, "read_timeout": seconds}
+        if topic and topic < 0:
+            # Telegram takes a thread id in forums only. A comment is a reply to the post.
+            common["reply_parameters"] = ReplyParameters(-topic)
+        else:
+            common["message_thread_id"] = topic
         if self.file is None:
             message = await bot.send_message(
-                chat,
-                self.text,
-                "HTML",
-                reply_markup=self._markup,
-                message_thread_id=topic,
-                disable_notification=self.silent,
-                link_preview_options=_NO_PREVIEW,
+                chat, self.text, disable_notification=self.silent, link_preview_options=_NO_PREVIEW, **common
             )
         else:
             name, content = self.file
             send = bot.send_photo if name.endswith(".png") else bot.send_document
-            message = await send(
-                chat,
-                content,
-                self.text,
-                parse_mode="HTML",
-                reply_markup=self._markup,
-                message_thread_id=topic,
-                filename=name,
-            )
+            message = await send(chat, content, self.text, filename=name, **common)
         return message.message_id
 
-    async def edit(self, bot: Bot, chat: int, message: int) -> None:
+    async def edit(self, bot: Bot, chat: int, message: int, seconds: float = TIMEOUT) -> None:
         await bot.edit_message_text(
             self.text,
             chat,
@@ -54,6 +55,7 @@ class Outgoing:
             parse_mode="HTML",
             reply_markup=self._markup,
             link_preview_options=_NO_PREVIEW,
+            read_timeout=seconds,
         )
 
     @property

@@ -4,7 +4,10 @@ import heapq
 from collections.abc import Callable, Iterator, Sequence
 
 from miniapp import MiniApp, create_app
+from tgbot.chat.inbound import double_taps
+from tgbot.chat.render.keyboard import SETTINGS_PAGE
 from tgbot.devtools.bench.script import NAMES, dealt, script
+from tgbot.devtools.bench.tap_waits import TapWaits
 from tgbot.devtools.sandbox import Button, Message, Person
 from tgbot.devtools.simulation import Simulation
 from tgbot.game import Move
@@ -40,18 +43,25 @@ class ScriptedGroup:
         self.people = [world.telegram.person(name) for name in NAMES[:players]]
         self.chat = world.telegram.group(self.people)
         self.id = ""
+        # When each person last tapped, and the buttons that they saw then.
+        self._last_taps: dict[int, tuple[float, list[Button]]] = {}
+        self.waits = TapWaits(world, self.chat)
 
     def whole(self) -> Steps:
         yield from self.lobby()
         yield from self.game()
 
-    def lobby(self) -> Steps:
+    def lobby(self, settings: bool = False) -> Steps:
+        """With `settings`, the host opens them and closes them again before the start."""
         host, *guests = self.people
         self._world.say(host, self.chat, "/newgame")
-        self.id = self._world.service.groups.rooms(self.chat.id)[0].id
-        for person, action in (*((guest, "join") for guest in guests), (host, "start")):
+        self.id = self._world.service.groups.of(self.chat.id).rooms[0]
+        pages = [(host, f"page|{self.id}|{SETTINGS_PAGE}"), (host, f"page|{self.id}")] if settings else []
+        for person, data in (*((guest, f"|{self.id}|join") for guest in guests), *pages):
             yield self._pace
-            yield from self._tap(person, f"|{self.id}|{action}")
+            yield from self._tap(person, data)
+        yield self._pace
+        yield from self._tap(host, f"|{self.id}|start")
 
     def game(self, brisk: bool = False) -> Steps:
         world = self._world
@@ -85,13 +95,19 @@ class ScriptedGroup:
         return self._press(person, lambda button: (button.data or "").endswith(data_ending))
 
     def _press(self, person: Person, wanted: Callable[[Button], bool]) -> Steps:
-        """Nobody can press a button before the chat shows it."""
+        """Nobody can press a button before the chat shows it, or so soon that it counts as a double tap."""
         until = self._world.clock.now + LONGEST_WAIT
-        while not (found := self._find(wanted)):
+        at, seen = self._last_taps.get(person.id, (0, []))
+        while not (found := self._find(wanted)) or (
+            found[1] not in seen and self._world.clock.now <= at + double_taps.LATEST
+        ):
             if self._world.clock.now > until:
                 raise RuntimeError("the chat never showed a button that the game needs")
             yield LOOK_AGAIN
+        self._last_taps[person.id] = self._world.clock.now, found[0].buttons
+        before = self._world.rooms.get(self.id)
         self._world.tap(person, *found)
+        self.waits.tapped(before, found[1])
 
     def _find(self, wanted: Callable[[Button], bool]) -> tuple[Message, Button] | None:
         newest = self.chat.bot_messages[-1:]

@@ -17,6 +17,7 @@ NO_SUCH_MESSAGE = 999_999_999
 # The errors that a bot can't bring about, by what it would take.
 NOT_CHECKED = {
     "someone to close or delete a topic": ("topic_closed", "topic_deleted"),
+    "someone to delete a channel's post that has comments": ("to be replied not found",),
     "someone to take rights from the bot": (
         "not enough rights",
         "have no rights",

@@ -1,6 +1,6 @@
 """What the reference game costs in Telegram's messages, counted by the strict sandbox on simulated time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,11 +8,12 @@ from random import Random
 from tempfile import mkdtemp
 
 from tgbot.chat.delivery.rate_limits import overall_limit
-from tgbot.devtools.bench.figures import Figure
+from tgbot.devtools.bench.figures import Figure, milliseconds
 from tgbot.devtools.bench.run import Run
 from tgbot.devtools.bench.script import REFERENCE_PLAYERS
-from tgbot.devtools.bench.scripted_group import ScriptedGroup, miniapp_of, run_together
+from tgbot.devtools.bench.scripted_group import ScriptedGroup, Steps, miniapp_of, run_together
 from tgbot.devtools.bench.stock import unsynced
+from tgbot.devtools.bench.tap_waits import Wait
 from tgbot.devtools.simulation import Simulation
 
 PACE = 3.0
@@ -32,6 +33,8 @@ class Traffic:
     seconds: float
     # From something happening until the chat was told.
     longest_lag: float
+    # From each tap in the chat until the board showed it.
+    waits: Sequence[Wait]
 
 
 def measure(run: Run) -> Iterator[Figure]:
@@ -39,16 +42,18 @@ def measure(run: Run) -> Iterator[Figure]:
     for way, count in usual.items():
         yield Figure(f"{way}.group", f"{WAYS[way]}: new group messages", count.group_messages, at_most=30)
         yield Figure(
-            f"{way}.calls", f"{WAYS[way]}: Bot API calls, tap answers aside", count.calls, at_most=100
+            f"{way}.calls", f"{WAYS[way]}: Bot API calls, tap answers aside", count.calls, at_most=60
         )
         yield Figure(f"{way}.private", f"{WAYS[way]}: private messages", count.private_messages, at_most=0)
         yield Figure(f"{way}.floods", f"{WAYS[way]}: 429s", count.floods, at_most=0)
-    paces = run.sizes.paces
-    floods = sum(
-        play(run.share(0, 0), way, pace).floods for pace in run.share(0.05, 0.4).each(paces) for way in WAYS
-    )
-    label = f"429s at {len(paces)} other paces, {min(paces):g} to {max(paces):g} s a move"
-    yield Figure("paces.floods", label, floods, at_most=0)
+    paces = sorted({*run.sizes.paces, PACE})
+    paced = [
+        [play(run.share(0, 0), way, pace, again=way == "buttons") for way in WAYS]
+        for pace in run.share(0.05, 0.4).each(paces)
+    ]
+    label = f"429s at {len(paces)} paces, {min(paces):g} to {max(paces):g} s a move"
+    yield Figure("paces.floods", label, sum(each.floods for ways in paced for each in ways), at_most=0)
+    yield from _tap_figures([by_buttons.waits for _, by_buttons in paced])
     capacity = min(int(overall_limit().rate * count.seconds / count.calls) for count in usual.values())
     yield Figure("capacity", "such games that one token carries at once", capacity)
     games = max(2, round(capacity * run.sizes.crowd))
@@ -58,20 +63,42 @@ def measure(run: Run) -> Iterator[Figure]:
     yield Figure("crowd.lag", label, crowd.longest_lag, "s", usual["app"].longest_lag, "one game")
 
 
-def play(run: Run, way: str, pace: float = PACE, games: int = 1) -> Traffic:
-    """From /newgame until the bot has nothing more to say."""
+def _tap_figures(paces: Sequence[Sequence[Wait]]) -> Iterator[Figure]:
+    """Each figure is that of the pace at which it is worst."""
+    kinds = {
+        "steps": (
+            "a tap that ends a step or changes a lobby",
+            [[wait for wait in waits if not wait.progress] for waits in paces],
+        ),
+        "next_lobby": (
+            "a tap in the lobby straight after a game",
+            [[wait for wait in waits if wait.room != waits[0].room] for waits in paces],
+        ),
+        "taps": ("any tap, with votes and cards that leave their step open", paces),
+    }
+    for key, (label, groups) in kinds.items():
+        for name, percentile, target in (("p95", 95, 3), ("worst", 100, 10)):
+            value = max(milliseconds([wait.seconds for wait in waits], percentile) for waits in groups)
+            yield Figure(
+                f"{key}.{name}", f"{label}, to the board: {name}", round(value) / 1000, "s", at_most=target
+            )
+
+
+def play(run: Run, way: str, pace: float = PACE, games: int = 1, again: bool = False) -> Traffic:
+    """From /newgame until the bot has nothing more to say. With `again`, a second lobby follows at once."""
     folder = Path(mkdtemp(dir=run.folder))
     with unsynced(), closing(Simulation(folder, Random(0), has_main_web_app=True)) as world:
         app = miniapp_of(world) if way == "app" else None
         groups = [ScriptedGroup(world, REFERENCE_PLAYERS, pace, app) for _ in range(games)]
         lags, at_start_up = _watch_lags(world), len(world.telegram.calls())
-        for seconds in run_together(world, [group.whole() for group in groups], ARRIVALS / games):
+        waits = groups[0].waits
+        world.bot.sender.on_call = lambda _: waits.look()
+        scripts = [_played_out(world, group, again) for group in groups]
+        for seconds in run_together(world, scripts, ARRIVALS / games):
             run.progress(min(1, seconds / (ARRIVALS + 110 * PACE)))
         world.wait(AFTERWARDS)
-        if world.scheduler.unsettled or {world.rooms.get(each.id).table.status for each in groups} != {
-            "finished"
-        }:
-            raise RuntimeError("a reference game wasn't played out and announced")
+        if world.scheduler.unsettled != (games if again else 0) or (app is None and waits.unseen):
+            raise RuntimeError("a reference game wasn't announced to its end")
     calls = [call for call in world.telegram.calls()[at_start_up:] if call.method != "answerCallbackQuery"]
     chats = [call.chat_id or 0 for call in calls if call.method.startswith("send")]
     return Traffic(
@@ -81,7 +108,16 @@ def play(run: Run, way: str, pace: float = PACE, games: int = 1) -> Traffic:
         floods=len(world.telegram.calls(status=429)),
         seconds=seconds,
         longest_lag=max(lags),
+        waits=waits.seen,
     )
+
+
+def _played_out(world: Simulation, group: ScriptedGroup, again: bool) -> Steps:
+    yield from group.whole()
+    if world.rooms.get(group.id).table.status != "finished":
+        raise RuntimeError("a reference game wasn't played out")
+    if again:
+        yield from group.lobby(settings=True)
 
 
 def _watch_lags(world: Simulation) -> list[float]:

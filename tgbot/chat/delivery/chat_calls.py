@@ -1,0 +1,84 @@
+"""The Bot API calls that write to one chat. Each is counted, so this knows how soon the next may be made."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from telegram import Bot
+from telegram.error import RetryAfter, TelegramError
+
+from tgbot.chat.delivery.failures import Failure, failure_of
+from tgbot.chat.delivery.rate_limits import CHAT_GAP, chat_limit
+from tgbot.chat.render.outgoing import TIMEOUT, Outgoing
+
+MAX_TIMEOUT = 480.0
+MAX_BACK_OFF = 30.0
+
+
+class ChatCalls:
+    def __init__(
+        self, chat: int, bot: Bot, clock: Callable[[], float], on_call: Callable[[str], None]
+    ) -> None:
+        self.chat = chat
+        # How many jobs have failed since a call last went through.
+        self.failures = 0
+        self.limit = chat_limit(chat)
+        self._bot, self._clock, self._on_call = bot, clock, on_call
+        self._free_at = float("-inf")
+        self._timeout = TIMEOUT
+
+    @property
+    def ready_at(self) -> float:
+        return max(self._free_at, self.limit.ready_at())
+
+    @property
+    def idle_at(self) -> float:
+        """From then on, the calls made so far hold up no other."""
+        return max(self._free_at, self.limit.full_at)
+
+    def pause(self, seconds: float) -> None:
+        self._free_at = max(self._free_at, self._clock() + seconds)
+
+    def back_off(self) -> None:
+        self.failures += 1
+        self.pause(min(CHAT_GAP * 2 ** min(self.failures, 8), MAX_BACK_OFF))
+
+    async def send(self, message: Outgoing, topic: int | None) -> int:
+        """The time-out follows the slowest replies, so that they don't make every message go out twice."""
+        began = self._clock()
+        try:
+            with self._counted():
+                return await message.send(self._bot, self.chat, topic, self._timeout)
+        finally:
+            self._timeout = min(max(TIMEOUT, 2 * (self._clock() - began)), MAX_TIMEOUT)
+
+    async def edit(self, message: Outgoing, message_id: int) -> None:
+        with self._counted():
+            try:
+                await message.edit(self._bot, self.chat, message_id, self._timeout)
+            except TelegramError as error:
+                if failure_of(error) is not Failure.ALREADY_SO:
+                    raise
+
+    async def delete(self, message_id: int) -> None:
+        with self._counted():
+            await self._bot.delete_message(self.chat, message_id, read_timeout=self._timeout)
+
+    async def check(self) -> None:
+        """Fail unless Telegram is answering. The chat sees nothing of this."""
+        with self._counted():
+            await self._bot.get_me(read_timeout=self._timeout)
+
+    @contextmanager
+    def _counted(self) -> Iterator[None]:
+        try:
+            yield
+        except TelegramError as error:
+            self._on_call("flood" if isinstance(error, RetryAfter) else "error")
+            raise
+        else:
+            self._on_call("ok")
+            self.failures = 0
+        finally:
+            # Telegram counts a call at some time before its reply, so counting it now is always safe.
+            self.limit.take(self._clock())
+            self.pause(CHAT_GAP)

@@ -107,7 +107,8 @@ class ChatBot:
             self._application.drop_chat_data(update.effective_chat.id)
         if update.effective_user:
             self._application.drop_user_data(update.effective_user.id)
-        await self._application.update_persistence()
+        # Waiting for it would put the webhook's reply behind the work of answering the tap.
+        self._dropping = asyncio.create_task(self._application.update_persistence())
         return done
 
     async def poll(self) -> None:

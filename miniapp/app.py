@@ -27,6 +27,7 @@ class MiniApp:
         self._http = WsgiAdapter(flask)
         hub = Hub(access.service.rooms, access.links)
         access.service.groups.members.watch_departures(hub.drop_onlooker)
+        access.service.players.marks.watch(hub.show_marks)
         self._sockets = Sockets(access, hub)
 
     def __call__(self, scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:

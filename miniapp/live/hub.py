@@ -11,6 +11,7 @@ from miniapp.limits import SLOW_READER_SECONDS
 from miniapp.screens.painter import Frame, Painter, changed, encode, message
 from miniapp.screens.regions import Audience
 from tgbot.players import PlayerId
+from tgbot.players.marks import BySeat
 from tgbot.presenter import Words, words
 from tgbot.presenter.links import Links
 from tgbot.rooms import Rooms, Snapshot, Viewer
@@ -39,12 +40,15 @@ class Screen:
     viewer: Viewer | None = None
     public: Frame = ()
     private: Frame = ()
+    # Its user's private marks, if they have changed since.
+    new_marks: BySeat | None = None
     sending: asyncio.Task[None] | None = None
     sending_since: float = 0.0
 
     def is_behind(self, snapshot: Snapshot) -> bool:
         """A private change leaves the version as it is, and reaches only the person whom it concerns."""
-        return self.version != snapshot.version or self.viewer != snapshot.viewer(self.user)
+        differs = self.version != snapshot.version or self.viewer != snapshot.viewer(self.user)
+        return differs or self.new_marks is not None
 
     def drop(self, code: int) -> None:
         if not self.ended and not self.deadline.expired():
@@ -114,6 +118,18 @@ class Hub:
         if self._loop:
             self._loop.call_soon_threadsafe(drop)
 
+    def show_marks(self, player: PlayerId, room_id: str, marks: BySeat) -> None:
+        """Send a player's private marks to their own screens of a room, and to no other."""
+
+        def show() -> None:
+            for screen in self._channels.get(room_id, Channel()).screens:
+                if screen.user == player and screen.version:
+                    screen.new_marks = marks
+                    self.push(room_id, screen)
+
+        if self._loop:
+            self._loop.call_soon_threadsafe(show)
+
     def _on_loop(self, work: Callable[[Snapshot], None], snapshot: Snapshot) -> None:
         if self._loop and snapshot.id in self._channels:
             self._loop.call_soon_threadsafe(work, snapshot)
@@ -166,6 +182,9 @@ class Hub:
             return None
         screen.public, screen.private, members = self._changes(channel, screen, snapshot)
         screen.version, screen.viewer = snapshot.version, snapshot.viewer(screen.user)
+        if screen.w and screen.new_marks is not None:
+            members += encode(screen.w, [("private_marks", screen.new_marks)])
+        screen.new_marks = None
         return message(
             snapshot.table, 0 if snapshot.table.times_out_at is None else self._rooms.now(), members
         )

@@ -12,8 +12,9 @@ from miniapp.routes.views import view_json
 from miniapp.screens.painter import Painter, message
 from miniapp.screens.regions import Audience
 from miniapp.signin import Unauthorized
-from tgbot.game import MAX_PLAYERS, MIN_PLAYERS, Illegal, Rules, parse
+from tgbot.game import MAX_PLAYERS, MIN_PLAYERS, Illegal, Rules, Stale, parse
 from tgbot.players import PlayerId, User
+from tgbot.players.marks import Mark
 from tgbot.presenter import LANGUAGES, words
 from tgbot.rooms.actions import command_for
 from tgbot.rooms.commands import Command
@@ -27,6 +28,13 @@ M = TypeVar("M", bound=BaseModel)
 class Choice(BaseModel):
     prompt: StrictStr
     choice: Annotated[tuple[StrictInt | StrictStr, ...], Field(max_length=MAX_PLAYERS)]
+    # The sender's own name for this answer. A repeat under it is accepted, and changes nothing.
+    id: Annotated[StrictStr, Field(pattern=r"^[0-9A-Za-z_-]{0,16}$")] = ""
+
+
+class NewMark(BaseModel):
+    seat: StrictInt
+    mark: Mark | None
 
 
 class Action(BaseModel):
@@ -46,8 +54,8 @@ class Language(BaseModel):
 def routes(access: Access) -> Blueprint:
     api, service = Blueprint("api", __name__, url_prefix="/api"), access.service
 
-    def do(room_id: str, user: User, command: Command) -> Response:
-        return reply({"version": service.do(checked(room_id), user, command).version})
+    def do(room_id: str, user: User, command: Command, once: str = "") -> Response:
+        return reply({"version": service.do(checked(room_id), user, command, once=once).version})
 
     @api.get("/rooms/<room_id>")
     def view(room_id: str) -> Response:
@@ -57,13 +65,29 @@ def routes(access: Access) -> Blueprint:
     @api.post("/rooms/<room_id>/moves")
     def move(room_id: str) -> Response:
         user, body = access.caller().user, _body(Choice)
-        return do(room_id, user, Answer(body.prompt, body.choice))
+        return do(room_id, user, Answer(body.prompt, body.choice), body.id)
 
     @api.post("/rooms/<room_id>/picks")
     def pick(room_id: str) -> Response:
         """Every phone sends its pick for the shot here and gets the same reply, so none stands out."""
         user, body = access.caller().user, _body(Choice)
-        return do(room_id, user, Suggest(body.prompt, body.choice))
+        return do(room_id, user, Suggest(body.prompt, body.choice), body.id)
+
+    @api.get("/rooms/<room_id>/marks")
+    def marks(room_id: str) -> Response:
+        return reply({"private_marks": service.players.marks.of(access.caller().user.id, checked(room_id))})
+
+    @api.put("/rooms/<room_id>/marks")
+    def mark(room_id: str) -> Response:
+        caller, body = access.caller(), _body(NewMark)
+        table, player = access.room(room_id, caller).table, caller.user.id
+        if table.board is None:
+            raise Stale("The game hasn't started yet.")
+        if body.seat not in range(len(table.seats)):
+            raise Illegal("There is no such seat.")
+        playing = {room.id for room in service.rooms.open_for(player)}
+        stored = service.players.marks.put(player, room_id, body.seat, body.mark, keep=playing)
+        return reply({"private_marks": stored})
 
     @api.put("/rooms/<room_id>/rules")
     def set_rules(room_id: str) -> Response:
@@ -80,11 +104,16 @@ def routes(access: Access) -> Blueprint:
     @api.post("/rooms")
     def open_room() -> Response:
         caller, asked = access.caller(COSTLY), _body(NewRoom)
-        language = access.words_for(caller).language
+        w = access.words_for(caller)
         if asked.kind == "table":
-            return reply({"room": service.opening.table(caller.user, language).id})
+            return reply({"room": service.opening.table(caller.user, w.language).id})
         players = MIN_PLAYERS if asked.players is None else asked.players
-        return reply({"room": service.opening.practice(caller.user, language, players).id})
+        # A new practice game ends the running one. With `?ask`, the caller gets a warning instead.
+        mine = service.rooms.open_for(caller.user.id) if "ask" in request.args else ()
+        if any(room.table.kind == "practice" for room in mine):
+            warning = w.t("Your practice game is still running. A new one ends it.")
+            return reply({"title": w.t("Start a new practice game"), "warning": warning})
+        return reply({"room": service.opening.practice(caller.user, w.language, players).id})
 
     @api.post("/rooms/<room_id>/rematch")
     def rematch(room_id: str) -> Response:

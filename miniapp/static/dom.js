@@ -49,51 +49,12 @@ export function paint(message) {
   }
 }
 
-let pressed = false;
-const postponed = [];
-
-// Nothing moves while a finger is on a button: the change waits until the tap is over.
-export function whenUntouched(change) {
-  if (pressed || postponed.length) postponed.push(change);
-  else change();
-}
-
-function release() {
-  pressed = false;
-  while (postponed.length && !pressed) postponed.shift()();
-}
-
-let lifting;
-addEventListener("pointerdown", ({ target }) => {
-  clearTimeout(lifting);
-  pressed = Boolean(target.closest("button:not([data-peek]), a, summary"));
-  if (!pressed) release();
-});
-// A touch's click comes a little after the finger lifts.
-addEventListener("pointerup", () => (lifting = setTimeout(release, 150)));
-for (const type of ["click", "pointercancel", "blur", "contextmenu"]) addEventListener(type, release);
-
-// An action can put another button under the finger. The second half of a double tap isn't meant for that one.
-export const DOUBLE_TAP = 300;
-const meaning = (target) => JSON.stringify({ ...target.closest("button")?.dataset });
-let acted;
-let stray = false;
-addEventListener("pointerdown", (event) => {
-  const { target, timeStamp, pointerType, clientX: x, clientY: y } = event;
-  const again = acted && timeStamp - acted.timeStamp < DOUBLE_TAP && Math.hypot(x - acted.x, y - acted.y) < 20;
-  stray = pointerType === "touch" && again && meaning(target) !== acted.meaning;
-  if (stray) event.stopImmediatePropagation();
-}, true);
-addEventListener("click", (event) => {
-  const { target, timeStamp, detail, clientX: x, clientY: y } = event;
-  // A mouse counts its own double clicks, and a key counts none.
-  if (detail && (stray || (detail > 1 && acted && meaning(target) !== acted.meaning))) event.stopImmediatePropagation();
-  else acted = target.closest("[data-act], [data-option], [data-confirm]") && { timeStamp, x, y, meaning: meaning(target) };
-}, true);
-
 let fading;
-export function toast(text) {
+// News that may come while nobody is looking stays `untilTapped`.
+export function toast(text, { untilTapped } = {}) {
+  const clear = () => ($("#toast").textContent = "");
   $("#toast").textContent = text;
   clearTimeout(fading);
-  fading = setTimeout(() => ($("#toast").textContent = ""), 6000);
+  document.onpointerdown = document.onkeydown = untilTapped ? clear : null;
+  if (!untilTapped) fading = setTimeout(clear, 6000);
 }

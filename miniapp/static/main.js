@@ -1,10 +1,13 @@
 // Which room and page are open, and what each kind of button does.
-import { $, paint, toast, whenUntouched } from "./dom.js";
+import { $, all, paint, toast } from "./dom.js";
+import { cycleMark, loadMarks } from "./marks.js";
+import { postLeftOver } from "./outbox.js";
 import { showRole } from "./role.js";
 import { Line, Refused, call, insist, shared } from "./server.js";
-import { answer, clearTable, cycleHunch, pickSeat, update } from "./table.js";
+import { answer, change, clearTable, pickSeat, update } from "./table.js";
+import { whenUntouched } from "./taps.js";
 import { buzz, download, launch, offerBack, openLink } from "./telegram.js";
-import { toggleVoice } from "./voice.js";
+import { hush, toggleVoice } from "./voice.js";
 
 let line;
 // The pages opened over the room, or instead of one, with the newest last.
@@ -43,6 +46,7 @@ async function load(stack, fresh = true) {
     arrange();
     keepPageLive();
     if (!fresh) return;
+    $("dialog").close();
     // Cards turn over as they are played, not each time that the room comes into view.
     for (const animation of document.getAnimations()) animation.finish();
     scrollTo(0, 0);
@@ -52,16 +56,29 @@ async function load(stack, fresh = true) {
 
 const back = () => load(pages.length > 1 || line ? pages.slice(0, -1) : ["home"]);
 
+// Nothing of the room stays on a page that may no longer show it, and nothing more is said.
 function stop(error) {
   line?.close();
   [line, pages] = [null, []];
-  paint({ "#secret": "" });
+  settle(++loading);
+  clearTable();
+  hush();
+  $("dialog").close();
+  for (const region of all("#room > div, #room header > *, #page, #secret, #now > *, #dock")) region.replaceChildren();
   $("#refusal").textContent = error.message;
   arrange();
 }
 
 function complain(error) {
-  if (error instanceof Refused) toast(error.message);
+  toast(error instanceof Refused ? error.message : $("#unanswered").textContent);
+}
+
+// Whether the player still wants what a button does, having read its `warning`.
+function confirmed(title, warning) {
+  const dialog = $("dialog");
+  [$("h2", dialog).textContent, $("p", dialog).textContent, dialog.returnValue] = [title, warning, ""];
+  whenUntouched(() => dialog.open || dialog.showModal());
+  return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === "yes")));
 }
 
 function heard(message) {
@@ -88,6 +105,7 @@ async function enter(room, screen) {
   screen ??= await insist(`rooms/${room}/screen`);
   line?.close();
   clearTable(room);
+  if (!shared) loadMarks(room);
   line = new Line(room, screen.version, heard, stop);
   // So that reloading comes back here.
   if (shared) launch.set("room", room);
@@ -106,17 +124,24 @@ const BUTTONS = {
   back,
   table: () => load([]),
   room: (room) => enter(room),
-  open: async (path, { dataset }) => enter((await call(path, "POST", JSON.parse(dataset.body ?? "{}"))).room),
-  act: async (action, { dataset }) => {
+  open: async (path, { dataset }) => {
+    const open = (query) => call(path + query, "POST", JSON.parse(dataset.body ?? "{}"));
+    const { room, title, warning } = await open("?ask");
+    if (room || (await confirmed(title, warning))) await enter(room ?? (await open("")).room);
+  },
+  sure: (reply) => whenUntouched(() => $("dialog").close(reply)),
+  reload: () => location.reload(),
+  act: async (action, { dataset: { value, warning, thenBack }, title, textContent }) => {
+    if (warning && !(await confirmed(title || textContent, warning))) return;
     buzz();
-    await call(`rooms/${line.room}/actions`, "POST", { action, value: dataset.value });
+    await call(`rooms/${line.room}/actions`, "POST", { action, value });
     line.poll(true);
-    if ("thenBack" in dataset) await load([]);
+    if (thenBack !== undefined) await load([]);
     else if (pages.length) await load(pages, false);
   },
-  option: (option) => answer([JSON.parse(option)]).then(() => line?.poll()),
+  option: (_, button) => answer(button).then(() => line?.poll()),
   confirm: () => answer().then(() => line?.poll()),
-  hunch: cycleHunch,
+  hunch: cycleMark,
   speak: (_, button) => toggleVoice(button),
   download: async (path) => download(await call(path, "POST")),
   language: async (language) => {
@@ -125,26 +150,24 @@ const BUTTONS = {
   },
 };
 
-const working = new WeakSet();
-
 document.addEventListener("click", async (event) => {
   const button = event.target.closest("button, a");
-  if (!button || working.has(button)) return;
+  if (!button || button.hasAttribute("aria-busy")) return;
   if (button.href) return button.target && openLink(button.href) && event.preventDefault();
   if (button.matches(".seat")) return pickSeat(Number(button.parentNode.dataset.seat));
   if (button.matches("[data-peek]")) return;
   const kind = Object.keys(BUTTONS).find((name) => name in button.dataset);
-  working.add(button);
+  button.setAttribute("aria-busy", true);
   try {
     await BUTTONS[kind](button.dataset[kind], button);
   } catch (error) {
     complain(error);
   }
-  working.delete(button);
+  button.removeAttribute("aria-busy");
 });
 
 addEventListener("keydown", ({ key }) => {
-  if (key !== "Escape") return;
+  if (key !== "Escape" || $("dialog").open) return;
   if (!$("#secret").hidden) showRole(false);
   else if (document.body.matches(".can-go-back")) back().catch(complain);
 });
@@ -152,8 +175,12 @@ addEventListener("keydown", ({ key }) => {
 // Shared screens' links differ only after the #, so the browser wouldn't load a new one.
 if (shared) addEventListener("hashchange", () => location.reload());
 // A socket may have died unnoticed while the phone slept or changed networks.
-document.addEventListener("visibilitychange", () => document.hidden || line?.connect());
-addEventListener("online", () => line?.connect());
+function catchUp() {
+  line?.connect();
+  if (line && !shared) loadMarks(line.room);
+}
+document.addEventListener("visibilitychange", () => document.hidden || catchUp());
+addEventListener("online", catchUp);
 addEventListener("offline", () => line?.lost());
 
 try {
@@ -162,6 +189,7 @@ try {
     const start = await insist(`start${location.search}`);
     if (start.room) await enter(start.room, start.screen);
     if (start.page) await load([start.page]);
+    for (const delivered of postLeftOver()) delivered.then(() => change());
   }
 } catch (error) {
   stop(error);

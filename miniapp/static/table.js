@@ -1,42 +1,57 @@
-// The room's screen: what the server sent, plus what only this device knows (picks and marks).
-import { $, DOUBLE_TAP, all, paint, toast, whenUntouched } from "./dom.js";
+// The room's screen: what the server sent, plus what only this device knows (picks, and answers on their way).
+import { $, all, paint } from "./dom.js";
+import { showMarks } from "./marks.js";
+import { outbox, post } from "./outbox.js";
 import { showRole } from "./role.js";
-import { insist } from "./server.js";
+import { whenUntouched } from "./taps.js";
 import { buzz } from "./telegram.js";
 import { narrate } from "./voice.js";
-
-const HUNCHES = ["", "trust", "suspect"];
 
 let state = {};
 let picks = [];
 let asked;
 let noted;
-let hunches = {};
 let deadline;
 let shownNews;
 
 export function clearTable(room) {
   [state, picks, asked, noted] = [{ room }, [], null, null];
-  shownNews = null;
-  hunches = remembered()[room] ?? {};
+  shownNews = deadline = null;
   showRole(false);
 }
 
 export function update(message) {
-  const { room } = state;
   deadline = message.seconds_left === undefined ? null : performance.now() + 1000 * message.seconds_left;
   // Secrets come and go at once, whatever is being touched.
   if ("#secret" in message) paint({ "#secret": message["#secret"] });
-  whenUntouched(() => {
-    if (state.room !== room) return;
-    const focused = $("#dock").contains(document.activeElement);
+  if (message.private_marks) showMarks(message.private_marks);
+  change(() => {
     Object.assign(state, message);
     paint(message);
     if (message.marks || "#seats" in message) state.marks.forEach((html, seat) => paint({ [`#marks-${seat}`]: html }));
-    if (focused && document.activeElement === document.body) $("#dock").focus();
+  });
+}
+
+export function change(work) {
+  const { room } = state;
+  whenUntouched(() => {
+    if (!room || state.room !== room) return;
+    const focused = $("#dock").contains(document.activeElement) && document.activeElement;
+    work?.();
     decorate();
+    if (focused && (!focused.isConnected || focused.closest(".sending"))) $("#dock").focus();
     narrate(room);
   });
+}
+
+// An answer is on its way until the screen has the version that holds it.
+function isSending() {
+  const here = [...outbox].filter(({ room }) => room === state.room);
+  for (const answer of here.filter(({ version }) => version <= state.version)) {
+    outbox.delete(answer);
+    noted = answer.prompt;
+  }
+  return here.some((answer) => outbox.has(answer) && answer.prompt === asked);
 }
 
 function decorate() {
@@ -45,12 +60,14 @@ function decorate() {
   Object.assign(dataset, { status: state.status, version: state.version });
   classList.toggle("host", seated && state.seat === state.host);
   const prompt = $("[data-prompt]");
-  const offered = JSON.parse(prompt?.dataset.seats ?? "[]");
   const fresh = prompt && prompt.dataset.prompt !== asked;
   if (fresh) picks = [];
   asked = prompt?.dataset.prompt;
+  const sending = isSending();
+  const offered = prompt && !sending ? JSON.parse(prompt.dataset.seats) : [];
   classList.toggle("asked", Boolean(prompt));
   classList.toggle("picking", offered.length > 0);
+  prompt?.classList.toggle("sending", sending);
   prompt?.classList.toggle("noted", noted === asked);
   for (const row of all("#seats [data-seat]")) {
     const seat = Number(row.dataset.seat);
@@ -58,7 +75,6 @@ function decorate() {
     row.classList.toggle("me", seat === state.seat);
     row.classList.toggle("on-team", state.team.includes(seat));
     row.classList.toggle("awaited", state.awaited.includes(seat));
-    row.dataset.mark = hunches[seat] ?? "";
     button.disabled = !offered.includes(seat);
     if (button.disabled) button.removeAttribute("aria-pressed");
     else button.setAttribute("aria-pressed", picks.includes(seat));
@@ -66,6 +82,7 @@ function decorate() {
   if ($("[data-confirm]")) $("[data-confirm]").disabled = picks.length !== Number(prompt.dataset.pick);
   if ($("#picked")) $("#picked").textContent = picks.length;
   showRole(!$("#secret").hidden && Boolean($("[data-peek]")));
+  showMarks();
   countDown();
   if (fresh) buzz("medium");
   bringIntoView(fresh && offered.length > 0);
@@ -91,44 +108,17 @@ export function pickSeat(seat) {
   decorate();
 }
 
-export async function answer(choice = picks) {
-  const dock = $("#dock");
-  if (dock.hasAttribute("aria-disabled")) return;
-  const { prompt, send } = $("[data-prompt]").dataset;
-  // The second half of a double tap must not answer the next prompt.
-  const settled = new Promise((resolve) => setTimeout(resolve, DOUBLE_TAP));
-  dock.setAttribute("aria-disabled", true);
+// The answer is one option's button, or else the picked seats.
+export async function answer(button) {
+  const { prompt, kind, send: path } = $("[data-prompt]").dataset;
+  if (isSending()) return;
+  const choice = button ? [JSON.parse(button.dataset.option)] : picks;
+  const place = kind === "card" ? all("[data-option]").indexOf(button) : undefined;
+  const delivered = post({ room: state.room, prompt, path, choice, place });
   buzz();
-  try {
-    await insist(`rooms/${state.room}/${send}`, "POST", { prompt, choice }, toast);
-    noted = prompt;
-    decorate();
-  } catch (error) {
-    // A repeat of a move that did arrive is stale too, and the screen is about to show as much.
-    if (error.status !== 409 || error.late) toast(error.message);
-  }
-  await settled;
-  dock.removeAttribute("aria-disabled");
-}
-
-// A web view may refuse storage; marks then last until the page closes.
-function remembered() {
-  try {
-    return JSON.parse(localStorage.hunches);
-  } catch {
-    return {};
-  }
-}
-
-export function cycleHunch(seat) {
-  hunches[seat] = HUNCHES[(HUNCHES.indexOf(hunches[seat] ?? "") + 1) % HUNCHES.length];
-  decorate();
-  try {
-    const recent = Object.entries(remembered()).slice(-20);
-    localStorage.hunches = JSON.stringify({ ...Object.fromEntries(recent), [state.room]: hunches });
-  } catch {
-    // As above.
-  }
+  change(() => (noted = null));
+  await delivered;
+  change();
 }
 
 function countDown() {

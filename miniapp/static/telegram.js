@@ -2,6 +2,8 @@
 import { $ } from "./dom.js";
 
 export const launch = new URLSearchParams(location.hash.slice(1));
+// Two accounts on one phone share its storage, so whatever is kept there goes under this id.
+export const account = new URLSearchParams(launch.get("tgWebAppData") ?? "").get("user")?.match(/"id":\s*(\d+)/)?.[1];
 
 const root = document.documentElement;
 const darkScheme = matchMedia("(prefers-color-scheme: dark)");

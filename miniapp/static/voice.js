@@ -37,13 +37,15 @@ function startOver(lines) {
   sayNext();
 }
 
+export function hush() {
+  if (!told.room) return;
+  told.room = null;
+  startOver((latest = []));
+}
+
 export function narrate(room) {
   const narrator = $("[data-narrator]");
-  if (!narrator || (narrator.matches(".for-host") && !classList.contains("host"))) {
-    if (told.room) startOver([]);
-    told.room = null;
-    return;
-  }
+  if (!narrator || (narrator.matches(".for-host") && !classList.contains("host"))) return hush();
   $("[data-speak]").setAttribute("aria-pressed", classList.contains("speaking"));
   const items = all("[data-line]", narrator);
   if (told.room !== room) {
@@ -67,3 +69,5 @@ export function toggleVoice(button) {
 }
 
 classList.toggle("voiceless", !speech);
+// A browser goes on speaking for a page that has been left or reloaded.
+addEventListener("pagehide", hush);

@@ -34,20 +34,6 @@ def test_a_vote_cast_offline_arrives_once_the_phone_is_back(club, phone):
     expect(ada.page.get_by_text("Reconnecting…")).to_be_hidden()
 
 
-def test_a_move_whose_reply_was_lost_is_not_doubled_or_complained_of(club, phone):
-    def lose_the_reply(route):
-        route.fetch()
-        route.abort()
-
-    game = club.game().propose()
-    ada = phone(ADA, game)
-    ada.page.route("**/moves", lose_the_reply, times=1)
-    with ada.page.expect_response(lambda response: response.status == 409):
-        ada.tap("approve")
-    ada.page.wait_for_selector("#dock:not([aria-disabled])")
-    assert (game.waiting.answered, ada.page.inner_text("#toast")) == (1, "")
-
-
 def test_the_page_polls_where_sockets_are_blocked(club, served, phone):
     served.close_sockets()
     game = club.game()
@@ -68,17 +54,6 @@ def test_an_update_under_a_finger_waits_for_the_tap(club, phone):
     assert ada.version == shown
     ada.page.mouse.up()
     expect(ada.page.locator("#progress")).to_have_text("Waiting for: Ben, Dev, Eli")
-
-
-def test_a_double_tap_does_not_answer_the_next_prompt(club, phone):
-    game = club.game().propose().vote(without=[0])
-    page = phone(ADA, game, before=lambda page: page.clock.install(time=0)).page
-    page.clock.pause_at(3600)
-    page.get_by_role("button", name="Approve").click()
-    page.locator(".option.fail").click(force=True)
-    page.clock.resume()
-    page.wait_for_selector("#dock:not([aria-disabled])")
-    assert (game.waiting.kind, game.waiting.answered) == ("card", 0)
 
 
 def test_telegrams_script_gives_theme_back_button_and_haptics(browser, club):

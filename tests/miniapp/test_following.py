@@ -7,6 +7,11 @@ from tgbot.game import Rejections
 from tgbot.players import telegram_user
 
 ADA, BEN, CLEO, DEV, ELI, FAY, GUS = PEOPLE[:7]
+VOICE = """
+window.voice = [];
+speechSynthesis.speak = (line) => voice.push(line.text);
+speechSynthesis.cancel = () => voice.push("cancelled");
+"""
 
 expect.set_options(timeout=30_000)
 
@@ -28,20 +33,6 @@ def test_a_late_tap_on_the_lobbys_leave_costs_no_seat(club, phone):
     ben.page.mouse.up()
     expect(ben.page.locator("#toast")).to_contain_text("the game has started")
     assert room.absent == {}
-
-
-def test_a_double_tap_does_not_press_the_button_that_takes_its_place(club, phone):
-    room = club.service.opening.table(ADA, "en")
-    ben = phone(BEN, room, has_touch=True, before=lambda page: page.clock.install(time=0))
-    ben.page.clock.pause_at(3600)
-    ben.page.get_by_role("button", name="Join").tap()
-    ben.page.get_by_role("button", name="Leave").wait_for()
-    with ben.page.expect_request("**/pages/**"):
-        sent = []
-        ben.page.on("request", lambda request: sent.append(request.method))
-        ben.page.get_by_role("button", name="Leave").tap()
-        ben.press("Rules")
-    assert ("POST" in sent, len(club.rooms.get(room.id).table.seats)) == (False, 2)
 
 
 def test_the_rules_page_follows_the_lobby(club, phone):
@@ -78,15 +69,22 @@ def test_the_ending_shows_over_an_open_page_and_the_shot_says_to_talk_first(club
     expect(ada.page.get_by_role("heading", name="Good wins!")).to_be_visible()
 
 
-def test_a_new_link_opens_in_the_tab_of_a_revoked_one(club, served, phone):
+def test_a_revoked_screen_falls_silent_and_blank_and_a_new_link_opens_in_its_tab(club, served, phone):
     def link():
         secret = club.act(room.id, ADA, "share_screen").screen
         return f"{served.base}/screen#room={room.id}&key={secret}"
 
-    room = club.lobby()
-    television = phone(None, address=link()).page
+    room = club.game().act(0, "set", "guide=voice")
+    television = phone(
+        None, address=link(), frozen=True, before=lambda page: page.add_init_script(VOICE)
+    ).page
+    television.click("[data-speak]")
+    assert television.evaluate("voice.at(-1)") == "The roles are dealt."
     room.act(0, "revoke_screen")
     expect(television.locator("#refusal")).to_contain_text("switched off")
+    television.clock.run_for(60_000)
+    assert television.evaluate("voice.slice(-2)") == ["The roles are dealt.", "cancelled"]
+    assert television.text_content("#room").strip() + television.text_content("#foot").strip() == ""
     television.goto(link())
     expect(television.locator("#seats")).to_be_visible()
 

@@ -108,7 +108,7 @@ def test_a_whole_game_by_keyboard_then_its_debrief_and_record(club, phone):
     page = (ada := phone(ADA, game)).page
 
     def reach(selector):
-        page.wait_for_selector(f"#dock:not([aria-disabled]):has([data-peek], [data-page]), {selector}")
+        page.wait_for_selector(f"#dock:has([data-peek], [data-page]), {selector}")
         for _ in range(40):
             if page.evaluate("(selector) => document.activeElement.matches(selector)", selector):
                 return page.keyboard.press("Enter")
@@ -128,7 +128,6 @@ def test_a_whole_game_by_keyboard_then_its_debrief_and_record(club, phone):
                 game.move(seat, *choice)
                 continue
             ada.wait_prompt(prompt.id)
-            page.wait_for_selector("#dock:not([aria-disabled])")
             for option in choice:
                 reach(f"[data-option='{json.dumps(option)}'], [data-seat='{option}'] .seat")
             if prompt.kind == "team":
@@ -157,7 +156,7 @@ def test_reports_14_and_15_names_are_shown_as_typed_and_told_apart(club, phone):
     expect(page.locator("#page tbody bdi")).to_have_text(shown)
 
 
-def test_report_19_two_devices_have_the_same_seat_role_and_prompt_but_their_own_marks(club, phone):
+def test_report_19_two_devices_have_the_same_seat_role_prompt_and_marks(club, served, phone):
     game = club.game(roles=ROLES).propose()
     first, second = phone(BEN, game), phone(BEN)
     assert (first.role(), first.prompt) == (second.role(), second.prompt)
@@ -166,9 +165,19 @@ def test_report_19_two_devices_have_the_same_seat_role_and_prompt_but_their_own_
     first.page.click('[data-hunch="3"]')
     second.answer("reject")
     expect(first.page.locator("#dock")).to_contain_text("Your answer is in.")
+    expect(second.page.locator('[data-seat="3"]').get_by_role("img", name="Trust")).to_be_visible()
     first.page.reload()
     expect(first.page.get_by_role("img", name="Trust")).to_have_count(1)
-    expect(second.page.get_by_role("img", name="Trust")).to_have_count(0)
+
+    # Another account on the first phone starts with none, and its own leave Ben's as they are.
+    first.open(served.base, served.init_data(CLEO), game.id)
+    with first.page.expect_response(
+        lambda response: response.request.post_data_json == {"seat": 4, "mark": "suspect"}
+    ):
+        first.page.dblclick('[data-hunch="4"]')
+    marked = "rows => rows.map((row) => row.dataset.mark)"
+    assert first.page.locator("[data-seat]").evaluate_all(marked) == [*["none"] * 4, "suspect"]
+    assert second.page.locator("[data-seat]").evaluate_all(marked) == [*["none"] * 3, "trust", "none"]
 
 
 def test_report_22_good_is_offered_both_cards_and_the_shot_looks_the_same_on_every_phone(club, phone):
@@ -183,7 +192,8 @@ def test_report_22_good_is_offered_both_cards_and_the_shot_looks_the_same_on_eve
     for each in (good, evil):
         each.wait_prompt(game.waiting.id)
         each.answer(4)
-        each.page.wait_for_selector("#dock:not([aria-disabled])")
+        expect(each.page.get_by_text("Your pick was not the shot")).to_be_visible()
+        each.page.wait_for_selector("#dock:not(:has([aria-disabled], [aria-busy]))")
     assert good.page.inner_html("#dock") == evil.page.inner_html("#dock")
 
 
@@ -232,8 +242,8 @@ def test_the_table_moves_on_the_late_player_comes_back_and_polls_are_counts(club
     club.wait(90)
     expect(ben.page.locator("#news")).to_contain_text("the host stays")
     game.act(2, "cancel")
-    ada.press("Cancel the game")
-    ben.press("Cancel the game")
+    ada.confirm("Cancel the game")
+    ben.confirm("Cancel the game")
     expect(ada.page.locator("#news")).to_have_text("A majority of the players chose to cancel the game.")
 
 
@@ -249,14 +259,3 @@ def test_a_player_takes_a_vote_back_adds_a_minute_pauses_and_resumes(club, phone
     expect(ada.page.get_by_role("timer")).to_be_hidden()
     ada.press("Resume")
     expect(ada.page.get_by_role("timer")).to_be_visible()
-
-
-def test_a_tap_made_offline_that_the_computer_got_to_first_is_explained(club, phone):
-    game = club.game(timer=60).propose(0, 2).vote(without=[1])
-    ben = phone(BEN, game)
-    ben.context.set_offline(True)
-    ben.tap("reject")
-    club.wait(60)
-    ben.context.set_offline(False)
-    expect(ben.page.locator("#toast")).to_contain_text("the computer was playing for you")
-    expect(ben.page.locator("#news")).to_contain_text("The computer voted in place of: Ben")

@@ -5,7 +5,7 @@ import re
 import subprocess
 from contextlib import contextmanager
 
-from tests.support.phone import PATIENCE
+from tests.support.phone import PATIENCE, QUICK
 
 
 @contextmanager
@@ -30,6 +30,7 @@ def demo(command, folder, *options, **environment):
 def start_game(page, address):
     """Returns the visitor's phone."""
     page.set_default_timeout(PATIENCE)
+    page.add_init_script(QUICK)
     page.goto(address)
     page.click("#hint-send")
     page.get_by_text("The host can start").or_(page.get_by_text("The table is full")).wait_for()

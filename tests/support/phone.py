@@ -24,9 +24,24 @@ class Asked:
 
 
 class Phone:
-    """`options` go to Playwright's `new_context`. `before(page)` runs before the page loads."""
+    """`options` go to Playwright's `new_context`. `before(page)` runs before the page loads.
 
-    def __init__(self, browser, base, init_data, room=None, *, width=390, height=760, before=None, **options):
+    The page's timers of a `frozen` phone run only when the test passes time, by `page.clock`.
+    """
+
+    def __init__(
+        self,
+        browser,
+        base,
+        init_data,
+        room=None,
+        *,
+        width=390,
+        height=760,
+        before=None,
+        frozen=False,
+        **options,
+    ):
         options = {"viewport": {"width": width, "height": height}, "reduced_motion": "reduce"} | options
         self.context = browser.new_context(**options)
         self.context.set_default_timeout(PATIENCE)
@@ -35,6 +50,11 @@ class Phone:
         self.errors = []
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("console", lambda line: "Security Policy" in line.text and self.errors.append(line.text))
+        if frozen:
+            self.page.clock.install(time=0)
+            self.page.clock.pause_at(3600)
+        else:
+            self.context.add_init_script(QUICK)
         if before:
             before(self.page)
         self.open(base, init_data, room)
@@ -117,9 +137,14 @@ class Phone:
     def press(self, name):
         self.page.get_by_role("button", name=name, exact=True).click()
 
+    def confirm(self, name):
+        """Press a button that asks first, and agree."""
+        self.press(name)
+        self.press("Confirm")
+
     def role(self):
         """The text that shows while the role button is held down."""
-        self.page.hover("[data-peek]")
+        self.page.hover("[data-peek]:not([aria-disabled])")
         self.page.mouse.down()
         text = self.page.locator("#secret:visible").inner_text()
         self.page.mouse.up()

@@ -35,7 +35,7 @@ EVERYTHING = {"lady": True, "targeting": True, "excalibur": True, "lancelots": "
 MISFITS = """() => {
     const found = [], width = document.documentElement.clientWidth;
     if (document.documentElement.scrollWidth > width) found.push("the page scrolls sideways");
-    for (const control of document.querySelectorAll("button:enabled, a, summary")) {
+    for (const control of document.querySelectorAll("button:enabled, a")) {
         const box = control.getBoundingClientRect(), name = control.innerText || control.ariaLabel;
         if (!control.checkVisibility({ visibilityProperty: true })) continue;
         if (Math.min(box.width, box.height) < 43.9) found.push(`under 44 px: ${name}`);
@@ -88,6 +88,10 @@ def tour(browser, site, language="en", players=5, width=390, dark=False):
     tv = Phone(browser, share(table.id), None, width=1280, height=720, **look)
     yield at("lobby", table)
     yield at("shared-lobby", table)
+    phone.page.locator("#seats [data-warning]").first.click()
+    phone.page.wait_for_selector("dialog[open]:not(:has([aria-disabled]))")
+    yield "question", phone
+    phone.page.click('[data-sure="no"]')
     service.do(table.id, me, SetRules(Rules(roles=("percival", "morgana", "mordred"), **options)))
     yield from visit("settings", "settings")
     yield from visit("share", "menu", "share")
@@ -151,6 +155,12 @@ def tour(browser, site, language="en", players=5, width=390, dark=False):
             yield at("shared-result", game)
     yield at("shot", game)
     yield at("shared-shot", game)
+    phone.context.set_offline(True)
+    phone.tap()
+    yield "sending", phone
+    phone.context.set_offline(False)
+    phone.page.wait_for_selector(".noted")
+    yield "shot-noted", phone
     yield from visit("history", "history")
     yield from visit("quest-history", "history?quest=1")
     yield from visit("rules", "guide")

@@ -9,6 +9,7 @@ from tgbot.rooms import Table, Viewer
 from tgbot.rooms.log import PollKind
 
 _POLLS: tuple[PollKind, ...] = ("move_on", "host", "cancel")
+_CANCELLING = N_("A majority of the players can cancel the game. Only the count is shown.")
 
 
 class Offer(NamedTuple):
@@ -102,7 +103,8 @@ def seat_offers(w: Words, table: Table, index: int) -> Iterator[Offer]:
         keys[index - 1], keys[index] = keys[index], keys[index - 1]
         yield Offer("arrange", w.t("Move {name} up", name=seat.name), ",".join(keys))
     if index != table.host:
-        yield Offer("remove", w.t("Remove {name}", name=seat.name), str(seat.key))
+        barred = "" if seat.computer else w.t("They can't join this lobby or its rematches again.")
+        yield Offer("remove", w.t("Remove {name}", name=seat.name), str(seat.key), barred)
 
 
 def step_offers(w: Words, table: Table, may: Rights) -> Iterator[Offer]:
@@ -121,7 +123,8 @@ def menu_offers(w: Words, table: Table, may: Rights) -> Iterator[Offer]:
     """What is seldom needed. In a chat, these are commands."""
     if table.status == "lobby" and may.player:
         yield from _ask_to_host(w, table, may)
-        yield Offer("leave", w.t("Leave"), "lobby")
+        handed_on = w.t("You stop being the host. If nobody else is here, the lobby closes.")
+        yield Offer("leave", w.t("Leave"), "lobby", handed_on if may.host else "")
         if may.host:
             yield Offer("cancel", w.t("Close the lobby"), warning=w.t("This closes it for everyone."))
     elif table.status == "playing" and may.player:
@@ -131,8 +134,7 @@ def menu_offers(w: Words, table: Table, may: Rights) -> Iterator[Offer]:
         given_up = w.t("The computer plays your seat until you return or a spectator takes it.")
         yield Offer("leave", w.t("Give up my seat"), warning=given_up)
         if "cancel" in may.vote:
-            majority = w.t("A majority of the players can cancel the game. Only the count is shown.")
-            yield Offer("cancel", w.t("Vote to cancel"), warning=majority)
+            yield Offer("cancel", w.t("Vote to cancel"), warning=w.t(_CANCELLING))
 
 
 def may_rematch(table: Table, may: Rights) -> bool:
@@ -154,8 +156,9 @@ def alerts(w: Words, table: Table, may: Rights) -> Iterator[Alert]:
 
 def _absence(w: Words, table: Table, may: Rights, absent: list[int]) -> Iterator[Alert]:
     public = table.paused == "nobody_here" or (table.waiting is not None and table.waiting.secrecy == "named")
+    final = w.t("Its player loses the seat, and you can't take another in this game.")
     offers = [
-        Offer("take_seat", w.t("Take seat: {name}", name=table.seats[index].name), str(index))
+        Offer("take_seat", w.t("Take seat: {name}", name=table.seats[index].name), str(index), final)
         for index in absent
         if public and index in may.seats_to_take and table.seats[index].free
     ]
@@ -195,7 +198,8 @@ def _poll(w: Words, table: Table, may: Rights, kind: PollKind, votes: int, neede
     text = w.t(count, votes=votes, needed=needed, name=table.names[table.wants_to_host or 0])
     waiting, offers = table.waiting, []
     if kind in may.vote:
-        offers.append(Offer(vote[0], w.t(vote[1]), waiting.id if waiting and kind == "move_on" else ""))
+        value = waiting.id if waiting and kind == "move_on" else ""
+        offers.append(Offer(vote[0], w.t(vote[1]), value, w.t(_CANCELLING) if kind == "cancel" else ""))
     elif kind in may.withdraw:
         text += " " + w.t("Your vote is counted.")
     if kind in may.withdraw and votes:

@@ -19,7 +19,7 @@ from tgbot.game import (
 )
 from tgbot.presenter import Words, offers, words
 from tgbot.presenter.news import describe, person_name
-from tgbot.presenter.prompts import BADGES, FACE_UP, progress_line, status_line
+from tgbot.presenter.prompts import BADGES, face_up_line, progress_line, status_line
 from tgbot.presenter.rules import rejection_line, rules_lines
 from tgbot.presenter.settings import setting_line
 from tgbot.rooms import Snapshot, Table
@@ -157,8 +157,7 @@ def _position(w: Words, table: Table, board: Board, waiting: Waiting) -> list[st
     rejected = w.t("Rejections so far: {count}.", count=board.rejections)
     lines.append(f"{rejected} {rejection_line(w, board.rules.rejections)}")
     if board.face_up:
-        cards = w.listing(w.t(FACE_UP[card]) for card in board.face_up)
-        lines.append(w.t("{label}: {value}", label=w.t("Loyalty cards"), value=cards))
+        lines.append(face_up_line(w, board))
     lines += [
         w.t("{label}: {value}", label=w.t(BADGES[key]), value=names[seat])
         for key, seat in board.badges.items()

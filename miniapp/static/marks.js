@@ -1,0 +1,41 @@
+// A player's private marks on other seats. The server keeps them, and a new one shows before it is saved.
+import { all, toast } from "./dom.js";
+import { insist } from "./server.js";
+
+const NEXT = { none: "trust", trust: "suspect", suspect: null };
+
+// By seat: what the server has, and the changes on their way to it.
+let marks = { saved: {}, unsaved: {} };
+// The calls go one at a time, so that the last tap wins.
+let calls = Promise.resolve();
+
+const markOn = (seat) => ({ ...marks.saved, ...marks.unsaved })[seat] ?? "none";
+
+export function showMarks(saved = marks.saved) {
+  marks.saved = saved;
+  for (const row of all("#seats [data-seat]")) row.dataset.mark = markOn(row.dataset.seat);
+}
+
+function sync(change) {
+  const mine = marks;
+  calls = calls.then(async () => {
+    try {
+      mine.saved = (await insist(`rooms/${mine.room}/marks`, change ? "PUT" : "GET", change)).private_marks;
+    } catch (error) {
+      if (change) toast(error.message);
+    }
+    if (change && mine.unsaved[change.seat] === change.mark) delete mine.unsaved[change.seat];
+    showMarks();
+  });
+}
+
+export function loadMarks(room) {
+  if (room !== marks.room) marks = { room, saved: {}, unsaved: {} };
+  sync();
+}
+
+export function cycleMark(seat) {
+  const mark = (marks.unsaved[seat] = NEXT[markOn(seat)]);
+  showMarks();
+  sync({ seat: Number(seat), mark });
+}

@@ -8,6 +8,7 @@ import pytest
 
 from tests.support.club import PEOPLE, Club
 from tests.support.traces import stranger, traces
+from tgbot.chat.delivery.deliveries import Deliveries
 from tgbot.game import Stale
 from tgbot.players.trails import LONGEST_HOLD
 from tgbot.rooms.receipts import Attempt
@@ -140,33 +141,19 @@ class Race:
 
 def at_each_write(size, run):
     """`run(number)` says whether there was such a write. `make test` tries every fourth."""
-    number = size(1, 0)
+    number = 0
     assert run(number)
     while run(number := number + size(4, 1)):
         pass
 
 
-every_writer = pytest.mark.parametrize("scene", BY_OTHERS + OWN)
-
-
-@every_writer
-def test_an_erasure_in_the_middle_of_a_write(any_club, eraser, size, scene):
+@pytest.mark.parametrize("scene", BY_OTHERS + OWN)
+@pytest.mark.parametrize(("first", "second"), [("write", "erase"), ("erase", "write")])
+def test_one_comes_in_the_middle_of_the_other(any_club, eraser, size, scene, first, second):
     def run(number):
         race = Race(any_club, eraser, scene)
-        with before_write(number, race.erase) as reached:
-            race.write()
-        race.check()
-        return reached
-
-    at_each_write(size, run)
-
-
-@every_writer
-def test_a_write_in_the_middle_of_an_erasure(any_club, eraser, size, scene):
-    def run(number):
-        race = Race(any_club, eraser, scene)
-        with before_write(number, race.write) as reached:
-            race.erase()
+        with before_write(number, getattr(race, second)) as reached:
+            getattr(race, first)()
         race.check()
         return reached
 
@@ -200,3 +187,19 @@ def test_an_erasure_that_is_overtaken_after_a_long_stall_does_not_say_done(any_c
         race.erase()
     assert not race.done
     race.check()
+
+
+def test_their_own_request_is_turned_away_while_they_are_being_erased(any_club):
+    race = Race(any_club, any_club, own_join)
+    with before_write(2, race.write):
+        race.erase()
+    assert (race.done, traces(any_club, race.zed)) == (True, [])
+
+
+def test_a_practice_game_gets_no_delivery_once_its_player_is_erased(any_club):
+    """A delivery has the id of their private chat, which is their Telegram id."""
+    deliveries, any_club.chat_is_up, zed = Deliveries(any_club.service), False, stranger()
+    room = any_club.service.opening.practice(zed, "en", in_chat=True)
+    with before_write(0, lambda: any_club.service.erasure.erase(zed.id)) as reached:
+        deliveries.open(room)
+    assert (reached, traces(any_club, zed)) == ([room.id], [])

@@ -36,6 +36,16 @@ def test_the_shots_words_say_what_naming_an_ally_does(club, site, lancelots):
     )
 
 
+def test_the_shot_names_no_assassin_in_a_game_without_one(club, site):
+    rules = Rules(roles=("mordred",), shooter="mordred")
+    shown = screen(site, club.game(roles=mix(rules, 5), rules=rules).quest().quest().quest(), 0)
+    assert ("Mordred takes the last shot" in shown["#step"], "Who is Merlin?" in shown["#dock"]) == (
+        True,
+        True,
+    )
+    assert "Assassin" not in shown["#step"] + shown["#dock"]
+
+
 def test_under_targeting_announced_cards_are_shown_in_order_of_play(club, site):
     deck = ["switch", "blank", "blank", "blank", "switch"]
     game = club.game(7, lancelots="announced", targeting=True, deck=deck)

@@ -57,6 +57,13 @@ PROMPTS = {
     ),
 }
 
+# A game in which another role takes the shot has no Assassin.
+_CARRIED_SHOT = Wording(
+    N_("Evil talks it over, then names Merlin."),
+    N_("Who is Merlin? Only the pick of whoever takes the shot counts."),
+    PROMPTS["shot"].confirm,
+)
+
 _OPTIONS = {
     "approve": N_("Approve"),
     "reject": N_("Reject"),
@@ -70,12 +77,16 @@ BADGES = {"lady": N_("Lady of the Lake"), "sword": N_("Excalibur")}
 FACE_UP = {"blank": N_("No change"), "switch": N_("Switch")}
 
 
+def _wording(board: Board, kind: str) -> Wording:
+    return _CARRIED_SHOT if kind == "shot" and board.rules.shooter != "assassin" else PROMPTS[kind]
+
+
 def status_line(w: Words, board: Board, names: Sequence[str]) -> str:
     """What the game is waiting on, for everyone to see or hear."""
     waiting = board.waiting
     if waiting is None:
         return ""
-    status = w.t(PROMPTS[waiting.kind].status, name=names[waiting.awaited[0]], pick=waiting.pick)
+    status = w.t(_wording(board, waiting.kind).status, name=names[waiting.awaited[0]], pick=waiting.pick)
     if waiting.secrecy != "covert":
         return status
     risk = [w.t("With the Lancelots in play, naming an ally counts, and is a miss.")]
@@ -128,7 +139,7 @@ class PromptText(NamedTuple):
 
 
 def prompt_text(w: Words, board: Board, prompt: Prompt) -> PromptText:
-    wording, kind = PROMPTS[prompt.kind], prompt.kind
+    wording, kind = _wording(board, prompt.kind), prompt.kind
     seats = tuple(option for option in prompt.options if isinstance(option, int) and wording.seats)
     options = tuple((each, option_label(w, each, board)) for each in prompt.options if each not in seats)
     return PromptText(

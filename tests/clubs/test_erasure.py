@@ -6,10 +6,10 @@ from tgbot.chat.delivery.deliveries import Deliveries
 from tgbot.game import Forbidden, Stale
 
 
-def game_with(club, zed):
+def game_with(club, zed, chat=CHAT):
     """They are the Assassin and the host. Evil wins with the next rejected team."""
     roles = ("assassin", *FIVE[:3], "morgana")
-    game = club.game(roles=roles, chat=CHAT, people=[zed, *PEOPLE[1:]], rejections={"limit": 2})
+    game = club.game(roles=roles, chat=chat, people=[zed, *PEOPLE[1:]], rejections={"limit": 2})
     return game.propose().vote("reject")
 
 
@@ -75,19 +75,22 @@ def test_a_practice_games_chat_is_forgotten_before_the_answer(any_club):
     assert traces(club, zed) == []
 
 
-@pytest.mark.parametrize("collection", ["rooms", "standings", "profiles", "identities", "trails"])
-def test_a_damaged_document_is_no_hiding_place(any_club, collection):
-    club, zed = any_club, stranger()
-    game_with(club, zed).propose().vote("reject")
-    club.service.groups.call_next_time(CHAT - 1, zed)
+def test_a_damaged_document_is_no_hiding_place(any_club):
+    club, people = any_club, []
+    for collection in ("rooms", "standings", "profiles", "identities", "trails"):
+        people.append(zed := stranger())
+        game_with(club, zed, CHAT - 2 * len(people)).propose().vote("reject")
+        club.service.groups.call_next_time(CHAT - 1, zed)
+        club.wait(0)
+        damage(club, next(name for name in traces(club, zed) if name.startswith(collection)))
     other = club.table(2).act(0, "cancel")
     club.wait(0)
-    damage(club, next(name for name in traces(club, zed) if name.startswith(collection)))
     damage(club, f"rooms/{other.id}")
     club.restart()
     assert other.table.closed == "lost"
-    club.service.erasure.erase(zed.id)
-    assert traces(club, zed) == []
+    for zed in people:
+        club.service.erasure.erase(zed.id)
+        assert traces(club, zed) == []
     # What was set aside of other people stays for the operator.
     assert len([name for name in holding(club, PEOPLE[1].name) if other.id in name]) == 1
 

@@ -2,6 +2,7 @@
 
 import threading
 from contextlib import closing, contextmanager, nullcontext, suppress
+from functools import partial
 from itertools import count
 
 import pytest
@@ -147,17 +148,17 @@ def at_each_write(size, run):
         pass
 
 
-@pytest.mark.parametrize("scene", BY_OTHERS + OWN)
 @pytest.mark.parametrize(("first", "second"), [("write", "erase"), ("erase", "write")])
-def test_one_comes_in_the_middle_of_the_other(any_club, eraser, size, scene, first, second):
-    def run(number):
+def test_one_comes_in_the_middle_of_the_other(any_club, eraser, size, first, second):
+    def run(scene, number):
         race = Race(any_club, eraser, scene)
         with before_write(number, getattr(race, second)) as reached:
             getattr(race, first)()
         race.check()
         return reached
 
-    at_each_write(size, run)
+    for scene in BY_OTHERS + OWN:
+        at_each_write(size, partial(run, scene))
 
 
 @pytest.mark.parametrize("cut_short", ["write", "erase"])

@@ -22,11 +22,11 @@ def ranked(club):
 def test_a_refusal_names_the_game_and_the_way_out_and_erases_nothing(any_club):
     club, erase = any_club, any_club.service.erasure.erase
     club.game(chat=CHAT)
-    with pytest.raises(Stale, match=r"\(Ada, Ben, Cleo, Dev, Eli\)\. Send /leave in that group"):
+    with pytest.raises(Stale, match=r"\(Ada, Ben, Cleo, Dev, Eli\)\. Send /leave here"):
         erase(PEOPLE[4].id)
     club.service.opening.table(PEOPLE[5], "en")
     before = traces(club, PEOPLE[5])
-    with pytest.raises(Stale, match=r"a table \(Fay\)\. Open it with /status"):
+    with pytest.raises(Stale, match=r"a game \(Fay\)\. Send /leave here"):
         erase(PEOPLE[5].id)
     assert (traces(club, PEOPLE[5]), holding(club, "erasures/")) == (before, [])
 

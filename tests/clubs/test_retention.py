@@ -116,7 +116,7 @@ def test_rooms_that_are_not_due_are_not_read_at_a_start_or_a_tick(any_club, monk
     assert reads == ["unsettled", "expiring"]
 
 
-def test_rooms_from_format_1_go_on_time_too(place):
+def test_rooms_from_format_1_get_their_whole_time_from_the_upgrade_on(place):
     parts = small_example()
     example = next(part for part in parts if isinstance(part, Item) and b'"counted":true' in part.body)
 
@@ -132,7 +132,7 @@ def test_rooms_from_format_1_go_on_time_too(place):
         copy("cancelled", closed="majority", counted=False),
     ]
     lay_out(place, [*parts, *rooms])
-    with closing(Club(place.folder, Clock(1_800_000_500.0), url=place.url)) as club:
+    with closing(Club(place.folder, Clock(1_800_000_500.0 + 90 * DAY), url=place.url)) as club:
         for days, kept in ((6, 4), (2, 2), (23, 1)):
             later(club, 0)
             later(club, days * DAY)

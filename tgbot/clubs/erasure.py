@@ -8,7 +8,7 @@ from tgbot.clubs.standings import Archive
 from tgbot.game import Stale
 from tgbot.players import PlayerId, Players
 from tgbot.players.trails import Trail
-from tgbot.rooms import NotFound, Rooms, Table
+from tgbot.rooms import NotFound, Rooms
 from tgbot.rooms.rules.erasing import Erase, named
 from tgbot.rooms.scheduler import Scheduler
 
@@ -24,7 +24,12 @@ class Erasure:
         """Remove a player's id, name and statistics. Their seats in past games stay, without a name."""
         for room in self._rooms.open_for(player):
             if room.table.kind != "practice" and room.viewer(player).seat is not None:
-                raise _still_seated(room.table)
+                raise Stale(
+                    "You have a seat in a game ({names}). "
+                    "Send {command} here to leave it, or wait until it ends, and ask again.",
+                    names=shorten(", ".join(room.table.names), 40, placeholder="…"),
+                    command="/leave",
+                )
         # The rooms keep no receipt, so that a request that comes again after a crash finishes the work.
         with self._rooms.repository.serving(None):
             self._erase(player, alone=False)
@@ -55,20 +60,3 @@ class Erasure:
         repository = self._rooms.repository
         rooms = (room.id for room in repository.scan(repository.ids()) if player in named(room))
         return Trail(tuple(rooms), self._groups.calling(player))
-
-
-def _still_seated(table: Table) -> Stale:
-    names = shorten(", ".join(table.names), 40, placeholder="…")
-    if table.kind == "group":
-        return Stale(
-            "You have a seat in a group's game ({names}). "
-            "Send {command} in that group, or wait until it ends, and ask again.",
-            names=names,
-            command="/leave",
-        )
-    return Stale(
-        "You have a seat at a table ({names}). "
-        "Open it with {command} and leave, or wait until it ends, and ask again.",
-        names=names,
-        command="/status",
-    )

@@ -52,15 +52,18 @@ class Retention:
         self._listed_in: int | None = None
         self._due: list[str] = []
 
-    def note(self, room_id: str) -> None:
-        """Record when a settled room is due, and where its rematch link leads."""
+    def note(self, room_id: str, upgraded: bool = False) -> None:
+        """Record when a settled room is due, and where its rematch link leads.
+
+        An `upgraded` room's time starts now, so that an upgrade itself deletes nothing.
+        """
         room = self._rooms.repository.find(room_id)
         if room is None or room.open:
             return
         if room.rematch:
             self._set_origin(room.rematch, room_id, True)
         if period := kept_for(room):
-            ended = self._wall() - (self._rooms.now() - room.active_at)
+            ended = self._wall() - (0 if upgraded else self._rooms.now() - room.active_at)
             self._expiring.update(f"{ceil((ended + period) / HOUR)}-{room_id}", lambda old: old or Expiring())
 
     def step(self) -> None:
@@ -73,7 +76,11 @@ class Retention:
         if self._due:
             # A room that fails is tried again in the next hour.
             key = self._due.pop()
-            (self.note if _hour(key) == UNDATED else self._delete)(key.partition("-")[2])
+            room_id = key.partition("-")[2]
+            if _hour(key) == UNDATED:
+                self.note(room_id, upgraded=True)
+            else:
+                self._delete(room_id)
             self._expiring.update(key, lambda _: None)
 
     def _delete(self, room_id: str) -> None:

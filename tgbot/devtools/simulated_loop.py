@@ -31,11 +31,14 @@ class _Selector(selectors.DefaultSelector):
 
 
 class SimulatedLoop(asyncio.SelectorEventLoop):
-    """Only `after` goes by the simulated clock. asyncio's own timers still take real time."""
+    """Only `after` goes by the simulated clock. asyncio's own timers still take real time.
 
-    def __init__(self, clock: SimulatedTime) -> None:
+    Without `threads`, work for a thread is done on the spot, which is faster and always in the same order.
+    """
+
+    def __init__(self, clock: SimulatedTime, threads: bool = True) -> None:
         super().__init__(_Selector(self._stop_if_idle))
-        self._simulated = clock
+        self._simulated, self._threads = clock, threads
         self._timers: list[tuple[float, int, Callable[[], None]]] = []
         self._order = count()
         self._in_threads: set[asyncio.Future[Any]] = set()
@@ -75,6 +78,13 @@ class SimulatedLoop(asyncio.SelectorEventLoop):
         self.settle()
 
     def run_in_executor(self, executor: Any, func: Callable[..., T], *args: Any) -> asyncio.Future[T]:  # type: ignore[override]
+        if not self._threads:
+            future: asyncio.Future[T] = self.create_future()
+            try:
+                future.set_result(func(*args))
+            except Exception as error:
+                future.set_exception(error)
+            return future
         future = super().run_in_executor(executor, func, *args)
         self._in_threads.add(future)
         future.add_done_callback(self._in_threads.discard)

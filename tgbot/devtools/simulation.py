@@ -47,12 +47,18 @@ class Simulation:
     """`say` and `tap` deliver their update at once. The bot's messages follow as `wait` lets time pass."""
 
     def __init__(
-        self, folder: Path, rng: Random, public_url: str | None = APP, deal: Deal = game.deal, **sandbox: Any
+        self,
+        folder: Path,
+        rng: Random,
+        public_url: str | None = APP,
+        deal: Deal = game.deal,
+        threads: bool = True,
+        **sandbox: Any,
     ) -> None:
         self.folder, self.rng, self.clock = folder, rng, SimulatedTime()
         self.telegram = Telegram(clock=self.clock, **sandbox)
         self._public_url, self.deal = public_url, deal
-        self._loop = SimulatedLoop(self.clock)
+        self._loop = SimulatedLoop(self.clock, threads)
         self._turns: WeakValueDictionary[Queue, asyncio.Lock] = WeakValueDictionary()
         self._open()
 
@@ -97,12 +103,15 @@ class Simulation:
     def deliver(self, updates: Iterable[dict[str, Any]] | None = None) -> None:
         """No time passes. Whatever waits for a slow reply goes on during a later `wait`."""
         for update in self.telegram.drain() if updates is None else updates:
-            self._loop.start(self._handle(update))
+            self._loop.start(self._in_turn(update))
         self._flushing = self._loop.start(self.bot.sender.flush())
 
-    async def _handle(self, update: dict[str, Any]) -> None:
+    async def handle(self, update: dict[str, Any]) -> None:
+        await self.bot.handle(update)
+
+    async def _in_turn(self, update: dict[str, Any]) -> None:
         async with self._turns.setdefault(queue_of(update), asyncio.Lock()):
-            await self.bot.handle(update)
+            await self.handle(update)
 
     def wait(self, seconds: float = 15) -> None:
         until = self.clock.now + seconds

@@ -1,0 +1,1 @@
+"""Whole games with careless players and a Telegram that misbehaves, seeded and on simulated time."""

@@ -1,0 +1,35 @@
+"""Reads a group's chat as one of its members would."""
+
+import re
+
+from tests.support.club import NAMES
+
+NAME = re.compile(rf"\b({'|'.join(NAMES)})\b")
+
+
+def text_of(message):
+    return message.text.replace("\u2060", "")
+
+
+def shown_at(message):
+    return message.edited or message.date
+
+
+def names_in(text):
+    """The people in a piece of text. A computer player has none of their names."""
+    return frozenset(NAME.findall(text or ""))
+
+
+def name_in(text):
+    return next(iter(NAME.findall(text)), None)
+
+
+def has_button_for(message, *fields):
+    """Whether a button of the message names this room, or this room and prompt."""
+    return any(tuple((b.data or "").split("|")[1 : 1 + len(fields)]) == fields for b in message.buttons)
+
+
+def calls_to(witness):
+    """The bot's attempts to write in the group."""
+    calls = witness.world.telegram.calls(chat=witness.group)
+    return [call for call in calls if call.method.startswith(("send", "edit", "delete"))]

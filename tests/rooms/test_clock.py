@@ -190,3 +190,11 @@ def test_time_stands_still_while_the_server_is_down(tmp_path):
     wall.advance(30 * DAY)
     with closing(open_store(tmp_path)) as store:
         assert Uptime(store, wall, Clock(0.0))() == began + GAP
+
+
+def test_a_game_that_is_dealt_just_after_a_restart_has_its_clock_held_too(club):
+    room = club.lobby().act(0, "set", "timer=60")
+    club.restart()
+    club.wait(10)
+    # A team takes twice the timer.
+    assert room.act(0, "start").table.times_out_at == club.clock() + 110 + 120

@@ -101,6 +101,8 @@ class Poll:
 
 @dataclass(frozen=True, slots=True)
 class Lobby:
+    # As in `Clock`, for a game that is dealt soon after the server was down.
+    held_until: float = 0.0
     status: Literal["lobby"] = "lobby"
 
 

@@ -11,7 +11,7 @@ from tgbot.rooms.commands import (
     require_seat,
 )
 from tgbot.rooms.log import Happened, Paused, PauseReason, Reminded
-from tgbot.rooms.model import Clock, Playing, Room
+from tgbot.rooms.model import Clock, Lobby, Playing, Room
 from tgbot.rooms.rules import presence
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
@@ -91,18 +91,18 @@ class ServerBack(Command):
     """Taps that Telegram held while the server was down take a while to come in."""
 
     def apply(self, room: Room, ctx: Context) -> Room:
-        if not isinstance(room.phase, Playing):
-            return room
-        return _with(
-            room, replace(_stopped(room.phase.clock, ctx.now), held_until=ctx.now + HELD_AFTER_DOWNTIME)
-        )
+        phase, held_until = room.phase, ctx.now + HELD_AFTER_DOWNTIME
+        if isinstance(phase, Playing):
+            return _with(room, replace(_stopped(phase.clock, ctx.now), held_until=held_until))
+        return replace(room, phase=Lobby(held_until)) if room.open else room
 
 
 def for_step(room: Room, step: Step, now: float) -> Clock:
     """A new step's clock. It keeps the timer that is in force now, so a change can't hurry this step."""
     timer = room.setup.timer
     limit = timer and timer * (_LONGER_FOR.get(step.kind, 1) if timer < HOUR else 1)
-    held_until = room.phase.clock.held_until if isinstance(room.phase, Playing) else 0.0
+    before = room.phase.clock if isinstance(room.phase, Playing) else room.phase
+    held_until = before.held_until if isinstance(before, Clock | Lobby) else 0.0
     return Clock(now, timer, limit, unseen=len(room.log) if room.in_chat else None, held_until=held_until)
 
 

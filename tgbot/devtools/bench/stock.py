@@ -132,5 +132,7 @@ def _users(party: Party) -> list[User]:
 def stocking(folder: Path, telegram: sandbox.Telegram) -> Iterator[Stock]:
     with unsynced(), closing(open_store(folder)) as store:
         yield Stock(store, telegram)
+    # News of the stocked chats and topics is long past, and must not reach a server while it is timed.
+    telegram.drain()
     # Otherwise the first timed writes would wait for all of these.
     os.sync()

@@ -67,6 +67,15 @@ def test_a_vote_is_shown_at_once_unless_votes_come_in_a_rush(hall, apart, edits)
     assert len(hall.telegram.calls("editMessageText")) - before == edits
 
 
+def test_the_board_names_a_straggler_soon_after_the_others_have_rushed_in(hall):
+    party = hall.party().start()
+    party.in_app.propose()
+    hall.wait(1)
+    party.in_app.vote(without=[2])
+    hall.wait(4)
+    assert "Waiting for: Cleo" in party.board.text
+
+
 def test_a_step_soon_after_a_board_reuses_it_unless_it_mentions_someone(hall):
     party = hall.party().start(FIVE).propose()
     party.in_app.vote("reject")
@@ -110,6 +119,26 @@ def test_a_page_that_is_turned_while_a_board_is_on_its_way_is_shown(hall):
     party.tap(0, "Settings", lobby)
     hall.wait()
     assert party.board.button("Done")
+
+
+def test_a_lobby_is_put_right_after_an_edit_whose_reply_was_lost(hall):
+    party = hall.party().open(1)
+    hall.telegram.fail(Fault.TIMEOUT_AFTER, "editMessageText")
+    party.tap(1, "Join")
+    party.tap(1, "Leave")
+    hall.wait()
+    assert "Ben" not in party.board.text
+
+
+def test_a_vote_in_a_poll_is_shown_at_once(hall):
+    party = hall.party().start().say(1, "/cancel")
+    hall.wait(MINUTE)
+    party.in_app.propose()
+    hall.wait(2)
+    before = party.board.text
+    party.tap(2, "Cancel")
+    hall.wait(3)
+    assert (party.table.status, party.board.text != before) == ("playing", True)
 
 
 def copies(party, text):

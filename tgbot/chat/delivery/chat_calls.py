@@ -1,5 +1,6 @@
 """The Bot API calls that write to one chat. Each is counted, so this knows how soon the next may be made."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -19,12 +20,12 @@ class ChatCalls:
         self, chat: int, bot: Bot, clock: Callable[[], float], on_call: Callable[[str], None]
     ) -> None:
         self.chat = chat
-        # How many jobs have failed since a call last went through.
-        self.failures = 0
         self.limit = chat_limit(chat)
         self._bot, self._clock, self._on_call = bot, clock, on_call
         self._free_at = float("-inf")
         self._timeout = TIMEOUT
+        # The jobs that have failed since a call last went through, by their kind of error.
+        self._failures = Counter[type[Exception]]()
 
     @property
     def ready_at(self) -> float:
@@ -38,9 +39,11 @@ class ChatCalls:
     def pause(self, seconds: float) -> None:
         self._free_at = max(self._free_at, self._clock() + seconds)
 
-    def back_off(self) -> None:
-        self.failures += 1
-        self.pause(min(CHAT_GAP * 2 ** min(self.failures, 8), MAX_BACK_OFF))
+    def back_off(self, error: Exception) -> bool:
+        """Whether this kind of error is new, and so worth a line in the log."""
+        self._failures[type(error)] += 1
+        self.pause(min(CHAT_GAP * 2 ** min(self._failures.total(), 8), MAX_BACK_OFF))
+        return self._failures[type(error)] == 1
 
     async def send(self, message: Outgoing, topic: int | None) -> int:
         """The time-out follows the slowest replies, so that they don't make every message go out twice."""
@@ -77,7 +80,7 @@ class ChatCalls:
             raise
         else:
             self._on_call("ok")
-            self.failures = 0
+            self._failures.clear()
         finally:
             # Telegram counts a call at some time before its reply, so counting it now is always safe.
             self.limit.take(self._clock())

@@ -5,7 +5,6 @@ import logging
 from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
 
 from telegram import Bot
 from telegram.error import TelegramError
@@ -16,6 +15,7 @@ from tgbot.chat.delivery.deliveries import Deliveries, Delivery, Sent
 from tgbot.chat.delivery.failures import Failure, failure_of, may_have_arrived
 from tgbot.chat.delivery.jobs import Job, Kind
 from tgbot.chat.delivery.retries import Retries
+from tgbot.chat.delivery.shown_board import ShownBoard
 from tgbot.chat.render import board
 from tgbot.chat.render.keyboard import keyboard
 from tgbot.chat.render.markup import has_mentions, link_mentions
@@ -31,9 +31,6 @@ log = logging.getLogger(__name__)
 
 # For this long after a board's news, people are still looking at it.
 WATCHED_FOR = 10.0
-# An answer that comes within RUSH of the board's last change waits for others, so that they share an edit.
-RUSH = 4.0
-RUSH_GATHERED_FOR = 9.5
 REPOST_EVERY = 20.0
 MAX_OUTDATED = 40
 
@@ -52,23 +49,14 @@ class BotParts:
     clock: Callable[[], float]
 
 
-class _Shown(NamedTuple):
-    """The board as the chat has it, and what it was made from."""
-
-    message: Outgoing
-    version: int
-    controls: object
-
-
 class RoomMessages:
     def __init__(self, room: Snapshot, parts: BotParts, calls: ChatCalls) -> None:
         self.room = room
         self.served_at = float("-inf")
         self._parts, self._calls, self._clock = parts, calls, parts.clock
         self._retries = Retries()
-        self._shown: _Shown | None = None
-        self._shown_at = self._posted_at = self._watched_until = float("-inf")
-        self._progress_at: float | None = None
+        self._shown: ShownBoard | None = None
+        self._posted_at = self._watched_until = float("-inf")
         self._unsaved: Callable[[], None] | None = None
 
     def jobs(self) -> list[Job]:
@@ -100,25 +88,13 @@ class RoomMessages:
         else:
             if delivery.buried:
                 yield self._post_board, self._posted_at + REPOST_EVERY, "news"
-            shown = self._shown
             # If the room waits for its chat, its clock stands still until a call shows that the chat works.
-            if room.waits_for_chat or not shown or shown.controls != self._controls(room, delivery.page):
+            if room.waits_for_chat or self._shown is None:
                 yield self._refresh, 0, "news"
-            elif shown.version != room.version:
-                yield self._refresh, self._progress_due(), "progress"
+            elif due := self._shown.edit_due(room, delivery.page, self._clock()):
+                yield self._refresh, *due
             if delivery.outdated:
                 yield self._retire, 0, "tidying"
-
-    def _controls(self, room: Snapshot, page: str) -> object:
-        """What is shown at once when it changes: all but who has answered. In a lobby, that is everything."""
-        choosing = not room.prompt or bool(page)
-        return page, room.table.polls, self._retries.without_buttons, choosing and room.version
-
-    def _progress_due(self) -> float:
-        if self._progress_at is None:
-            now = self._clock()
-            self._progress_at = now + RUSH_GATHERED_FOR if now < self._shown_at + RUSH else now
-        return self._progress_at
 
     async def _tell(self, room: Snapshot, delivery: Delivery) -> None:
         table, told, sent = room.table, delivery.told, delivery.board
@@ -160,9 +136,7 @@ class RoomMessages:
         assert delivery.board is not None
         grown = replace(delivery.board, end=len(room.table.log))
         page = delivery.page if delivery.prompt == room.prompt else ""
-        message = self._board(room, grown.start, grown.end, page)
-        await self._edit(message, grown)
-        self._note_shown(message, room, page)
+        await self._edit_board(room, self._board(room, grown.start, grown.end, page), grown, page)
         await self._store(room, delivery, told=grown.end, board=grown, prompt=room.prompt, page=page)
 
     async def _post_board(self, room: Snapshot, delivery: Delivery) -> None:
@@ -172,8 +146,11 @@ class RoomMessages:
         message = self._board(room, start, end, page, _calls_players(room, delivery))
         again = delivery.board is not None and start == end and delivery.prompt == room.prompt
         silent = again or room.table.kind != "group"
-        sent = Sent(await self._send(delivery, replace(message, silent=silent)), start, end)
-        self._note_shown(message, room, page)
+        # A board that goes without its buttons is never noted as shown, so an edit tries to add them.
+        bare = self._retries.without_buttons
+        sending = replace(message, silent=silent, rows=() if bare else message.rows)
+        sent = Sent(await self._send(delivery, sending), start, end)
+        self._shown = None if bare else ShownBoard(message, room, page, self._clock())
         self._posted_at, self._watched_until = self._clock(), self._clock() + WATCHED_FOR
         outdated = (*delivery.outdated, delivery.board) if delivery.board else delivery.outdated
         await self._store(
@@ -192,15 +169,16 @@ class RoomMessages:
         assert delivery.board is not None
         message = self._board(room, delivery.board.start, delivery.board.end, delivery.page)
         if self._shown and self._shown.message == message and not (room.waits_for_chat or delivery.blocked):
-            self._note_shown(message, room, delivery.page)
-            return
-        await self._edit(message, delivery.board)
-        self._note_shown(message, room, delivery.page)
-        await self._store(room, delivery)
+            self._shown = ShownBoard(message, room, delivery.page, self._shown.at)
+        else:
+            await self._edit_board(room, message, delivery.board, delivery.page)
+            await self._store(room, delivery)
 
-    def _note_shown(self, message: Outgoing, room: Snapshot, page: str) -> None:
-        self._shown = _Shown(message, room.version, self._controls(room, page))
-        self._shown_at, self._progress_at = self._clock(), None
+    async def _edit_board(self, room: Snapshot, message: Outgoing, sent: Sent, page: str) -> None:
+        # If the call fails, the edit may have been made all the same.
+        self._shown = None
+        await self._edit(message, sent)
+        self._shown = ShownBoard(message, room, page, self._clock())
 
     async def _retire(self, room: Snapshot, delivery: Delivery) -> None:
         """Leave only its news in an earlier board, or delete it if it had none."""
@@ -302,8 +280,7 @@ class RoomMessages:
     def _board(self, room: Snapshot, start: int, end: int, page: str, mentions: bool = False) -> Outgoing:
         w = words(room.table.language)
         parts = (batches.text(room, start, end), board.state_of_play(w, room, mentions))
-        rows = () if self._retries.without_buttons else keyboard(w, room.table, self._parts.links, page)
-        return Outgoing("\n\n".join(filter(None, parts)), rows)
+        return Outgoing("\n\n".join(filter(None, parts)), keyboard(w, room.table, self._parts.links, page))
 
 
 def _calls_players(room: Snapshot, delivery: Delivery) -> bool:

@@ -217,7 +217,6 @@ class Sender:
         try:
             await job.run()
         except Exception as error:
-            queue.calls.back_off()
             await self._failed(queue, source, error)
         finally:
             source.served_at = self._clock()
@@ -226,6 +225,7 @@ class Sender:
             self._woken.set()
 
     async def _failed(self, queue: ChatQueue, source: Source, error: Exception) -> None:
+        is_new = queue.calls.back_off(error)
         if isinstance(error, TelegramError):
             with suppress(StorageError, NotFound):
                 await asyncio.to_thread(self._stop_clocks, list(queue.rooms))
@@ -239,11 +239,9 @@ class Sender:
                     await asyncio.to_thread(self._parts.deliveries.move, queue.chat, new_chat)
             case NotFound() if isinstance(source, RoomMessages):
                 self._drop(source.room.id)
-            case TelegramError() | StorageError():
-                # One line for each chat says it all, however long the trouble lasts.
-                level = logging.WARNING if queue.calls.failures == 1 else logging.DEBUG
-                log.log(level, "sending will be tried again: %s", error)
-            case _:
+            case TelegramError() | StorageError() if is_new:
+                log.warning("sending will be tried again: %s", error)
+            case _ if is_new:
                 log.error("sending failed", exc_info=error)
 
     def _stop_clocks(self, room_ids: list[str]) -> None:

@@ -15,3 +15,13 @@ def test_an_update_reads_no_room_of_a_topic_that_is_done_with(hall, monkeypatch)
     hall.wait()
     assert (party.table.names, read & past) == (("Ada", "Ben"), set())
     assert read
+
+
+def test_comments_under_other_posts_do_not_bury_a_board(hall):
+    party = hall.party()
+    party.chat, elsewhere = party.group.channel_post("Game night"), party.group.channel_post("Other")
+    board = party.start().board
+    for _ in range(25):
+        hall.say(party.people[1], elsewhere, "Hello")
+    hall.wait(30)
+    assert party.say(2, "/help").board.id == board.id

@@ -47,9 +47,9 @@ class ChatChanges:
     def _buries(self, delivery: Delivery, message: Message) -> bool:
         if delivery.board is None:
             return False
-        if delivery.chat < _SUPERGROUP and not message.chat.is_forum:
-            # Its ids count its own messages, those that privacy mode keeps from the bot too. A forum's
-            # count those of every topic.
+        if delivery.chat < _SUPERGROUP and not message.chat.is_forum and delivery.topic is None:
+            # Its ids count its own messages, those that privacy mode keeps from the bot too. A forum's,
+            # and those of a channel's comments, count the messages of every topic.
             return message.message_id - delivery.board.message >= BURIED_UNDER
         key = delivery.chat, delivery.board.message
         with self._lock:

@@ -81,7 +81,7 @@ class Crowd:
                 self.host(person, room, board)
         elif viewer.asked and not viewer.absent:
             self.move(person, room, board)
-        elif rng.random() < 0.2:
+        elif rng.random() < 0.12:
             self.tap(person, board, rng.choice(HELPFUL))
 
     def host(self, person, room, board):

@@ -18,7 +18,8 @@ from tgbot.rooms import log
 from tgbot.rooms.rules.clock import DAY, HOUR
 
 GROUPS = 2
-ROUNDS = 700
+ROUNDS = 300
+HELD_UP = 300
 ROLES = "Merlin|Percival|Servant|Assassin|Morgana|Mordred|Oberon|Minion|Lancelot"
 SECRET = re.compile(
     rf"({'|'.join(NAMES)})[^\w\n]+(Good |Evil |Loyal )?({ROLES})|Shown to you|Lady says|your flip|Picked \d"
@@ -47,7 +48,9 @@ def _play(world, crowds):
             crowd.step()
         world.pass_on_updates()
         world.misbehave()
-        world.wait(world.rng.choice([0.5, 3, 3, 10, 10, 60]))
+        # While every game is held up, time passes in longer strides, which saves rounds of idle tapping.
+        held_up = all(crowd.witness.moved_at < world.clock.now - HELD_UP for crowd in playing)
+        world.wait(world.rng.choice([10, 60, 300] if held_up else [0.5, 3, 3, 10, 10, 60]))
         for crowd in crowds:
             last_word.check_if_caught_up(crowd.witness)
 

@@ -54,6 +54,7 @@ class Witness:
         self._begin_step()
 
     def _begin_step(self):
+        self.moved_at = self.world.clock.now
         self.heard_from, self._by_computer = set(), set()
         self.asked_to_move_on = self.timed_out = False
 

@@ -1,6 +1,7 @@
 """The bot and its Mini App, behind a Telegram that is slow, fails, repeats itself and mixes up its queues."""
 
 from contextlib import nullcontext
+from functools import cached_property
 
 from miniapp import create_app
 from tests.support.hall import Hall
@@ -26,9 +27,13 @@ class World(Hall):
     def _open(self):
         super()._open()
         self.rooms.repository.watch(self._stored)
+        self.__dict__.pop("_app", None)
+
+    @cached_property
+    def _app(self):
         app = create_app(self.service, self.telegram.token, self.links, self._is_member, wall=self.clock)
         app.access.allowance.now = self.clock
-        self._app = app.flask.test_client(use_cookies=False)
+        return app.flask.test_client(use_cookies=False)
 
     def _is_member(self, chat, user_id):
         return self.run(self.bot.is_member(chat, user_id))

@@ -6,7 +6,7 @@ from contextlib import closing
 
 from tests.simulation import last_word, promises
 from tests.simulation.crowd import Crowd
-from tests.simulation.reading import text_of
+from tests.simulation.reading import text_of, versions_of_each
 from tests.simulation.world import World
 from tests.support.club import NAMES
 from tests.support.hall import user_of
@@ -72,8 +72,8 @@ def _check(crowd):
     for room in witness.rooms.values():
         witness.expect(room.settled, "every game ends, and its chat is told")
         last_word.check(witness, room)
-        table = crowd.world.rooms.get(room.id).table
-        if table.board:
+        if room.game:
+            table = crowd.world.rooms.get(room.id).table
             witness.seen["cancelled" if table.closed else "played to the end"] += 1
             _check_results_told(witness, table)
 
@@ -91,8 +91,7 @@ def _check_secrets(crowd):
 
 def _check_results_told(witness, table):
     """Names may have changed since, so results are matched by their longest run of words without a name."""
-    newest = {(message.chat_json["id"], message.id): message.text for message in witness.group.shown}
-    sent, at = "\n".join(newest.values()), 0
+    sent, at = "\n".join(versions[-1].text for versions in versions_of_each(witness.group)), 0
     for number, entry in enumerate(table.log):
         result = isinstance(entry, log.Played) and not isinstance(table.board.events[entry.event], Chose)
         if result or isinstance(entry, log.Closed) or entry == log.Happened("started"):

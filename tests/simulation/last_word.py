@@ -2,7 +2,7 @@
 
 import re
 
-from tests.simulation.reading import calls_to, has_button_for, name_in, shown_at, text_of
+from tests.simulation.reading import calls_to, has_button_for, name_in, shown_at, text_of, versions_of_each
 
 TRUE = "the chat's last word is true"
 # A chat that works has been told of a change after this many seconds.
@@ -57,18 +57,14 @@ def _messages_of(witness, room):
     A message without buttons is about the same room as the one before it, or after an ending, the next room.
     """
     group, rooms = witness.group, list(witness.rooms)
-    found, current, ended = {}, 0, False
-    for message in group.shown:
-        key = message.chat_json["id"], message.id
-        if key not in found:
-            ends = bool(ENDING.search(message.text))
-            named = [index for index, each in enumerate(rooms) if has_button_for(message, each)]
-            current = named[0] if named else current + (ended and not ends and current + 1 < len(rooms))
-            ended, found[key] = ends, (rooms[current], message)
-        found[key] = found[key][0], message
-    return [
-        message
-        for (chat, _), (about, message) in found.items()
-        if about == room.id
-        and (message.current or chat != group.id or message in witness.deleted_by_an_admin)
-    ]
+    current, ended = 0, False
+    for versions in versions_of_each(group):
+        message = versions[-1]
+        ends = bool(ENDING.search(message.text))
+        named = [index for index, each in enumerate(rooms) if any(has_button_for(v, each) for v in versions)]
+        current = named[0] if named else min(current + (ended and not ends), len(rooms) - 1)
+        ended, before_upgrade = ends, message.chat_json["id"] != group.id
+        if rooms[current] == room.id and (
+            message.current or before_upgrade or message in witness.deleted_by_an_admin
+        ):
+            yield message

@@ -51,7 +51,7 @@ def check_could_know(witness, room, person):
 
 def _usable_seconds(witness, start, end):
     """The time in between, but for that after a restart, or from a failed call to the next that worked."""
-    lost = [(at, at + HELD_AFTER_RESTART) for at in witness.world.restarts if at >= witness.dealt_at]
+    lost = [(at, at + HELD_AFTER_RESTART) for at in witness.world.restarts if at > witness.opened_at]
     calls = calls_to(witness)
     for call, following in zip(calls, [*calls[1:], None], strict=True):
         if call.status in (0, 401, 429, 500, 502):

@@ -29,6 +29,14 @@ def has_button_for(message, *fields):
     return any(tuple((b.data or "").split("|")[1 : 1 + len(fields)]) == fields for b in message.buttons)
 
 
+def versions_of_each(group):
+    """For each of the bot's messages, oldest first, all that it has looked like."""
+    versions = {}
+    for message in group.shown:
+        versions.setdefault((message.chat_json["id"], message.id), []).append(message)
+    return list(versions.values())
+
+
 def calls_to(witness):
     """The bot's attempts to write in the group."""
     calls = witness.world.telegram.calls(chat=witness.group)

@@ -44,7 +44,8 @@ class Witness:
         self.changed_at = None
         # When the bot was last unable to write in the group, because it was muted or removed.
         self.shut_out_at = 0
-        self.dealt_at = 0
+        # When the newest room opened. Its people got through then, so an earlier restart holds nothing up.
+        self.opened_at = 0
         self._under_way, self._took_effect = [], set()
         # Who has left or given up their seat, and who has been passed over, without being seen to return.
         self.gave_up, self.passed_over = set(), set()
@@ -142,6 +143,8 @@ class Witness:
         if not old and room.host not in self.people:
             return
         self.rooms[room.id] = room
+        if not old:
+            self.opened_at = self.world.clock.now
         if not old or (old.host, self.owners(old), old.open) != (room.host, self.owners(room), room.open):
             self.changed_at = self.world.clock.now
         if room.game:
@@ -151,7 +154,7 @@ class Witness:
         if old and room.game and not old.game:
             self.seen["timed games" if room.setup.timer else "untimed games"] += 1
             self.seen["rematches"] += any(other.rematch == room.id for other in self.rooms.values())
-            self.gave_up, self.passed_over, self.dealt_at = set(), set(), self.world.clock.now
+            self.gave_up, self.passed_over = set(), set()
             self._begin_step()
         elif (
             old and old.game is not room.game and old.open and (room.open or room.phase.status == "finished")

@@ -66,7 +66,7 @@ class Crowd:
         person = self.rng.choice(self.people)
         rematch = last and board and any(button.data == f"rematch|{last.id}" for button in board.buttons)
         if rematch and (person in self.uses_app or not self.witness.is_in(person)):
-            self.by_app(person, Request(person, "rematch"), f"rooms/{last.id}/rematch", {})
+            self.witness.by_app(Request(person, "rematch"), f"rooms/{last.id}/rematch", {})
         elif rematch:
             self.tap(person, board, "Rematch")
         else:
@@ -89,7 +89,9 @@ class Crowd:
         key = rng.choice([key for key in SETTINGS if key != "roles" or len(table.seats) >= 7])
         key, value = ("roles", "standard") if table.problem else (key, rng.choice(SETTINGS[key]))
         person.tap_data(board, f"set|{room.id}|{key}|{value}")
-        if rng.random() < 0.3:
+        if rng.random() < 0.1:
+            self.tap(person, board, "Add a computer")
+        elif rng.random() < 0.3:
             person.tap_data(board, f"set|{room.id}|timer|{self.timer}")
             self.tap(person, board, "Start" if len(table.seats) >= 5 else "Fill")
 
@@ -100,7 +102,7 @@ class Crowd:
         choice = ["approve"] if lean else rng.sample(prompt.options, prompt.pick)
         if person in self.uses_app:
             body = {"prompt": prompt.id, "choice": choice}
-            self.by_app(person, Request(person, "answer", room.id, prompt.id), f"rooms/{room.id}/moves", body)
+            self.witness.by_app(Request(person, "answer", room.id, prompt.id), f"rooms/{room.id}/moves", body)
             return
         buttons = {tuple(button.data.split("|")[2:]): button for button in board.buttons if button.data}
         if (prompt.id, str(choice[0])) not in buttons:
@@ -131,9 +133,9 @@ class Crowd:
     def try_to_come_back(self, person, room):
         rng, luck = self.rng, self.rng.random()
         if luck < 0.1:
-            action = rng.choice(["come_back", "take_seat", "join"])
+            action = rng.choice(["come_back", "take_seat"])
             body = {"action": action, "value": str(rng.randrange(len(room.table.seats)))}
-            self.by_app(person, Request(person, action, room.id), f"rooms/{room.id}/actions", body)
+            self.witness.by_app(Request(person, action, room.id), f"rooms/{room.id}/actions", body)
         elif luck < 0.15:
             self.witness.looked(person, self.world.in_app(person, f"rooms/{room.id}").json)
         elif luck < 0.18 and self.group.status(person.id) == "left":
@@ -164,10 +166,6 @@ class Crowd:
         if self.bot_away:
             self.bot_away()
             self.bot_away, self.witness.shut_out_at = None, self.world.clock.now
-
-    def by_app(self, person, request, path, body):
-        with self.witness.request(request):
-            self.world.in_app(person, path, body)
 
     def tap(self, person, message, button):
         button = message.button(button) if isinstance(button, str) else button

@@ -82,6 +82,19 @@ class Witness:
         if person in self._known_out:
             self.expect(not view.get("secret"), "someone who is out sees no secret", person)
 
+    def by_app(self, request, path, body):
+        """Even if the bot was never told that someone has gone, it must ask before it gives them a seat."""
+
+        def failed_look_ups():
+            return sum(call.status != 200 for call in self.world.telegram.calls("getChatMember"))
+
+        out = not self.is_in(request.person)
+        failed_before = out and failed_look_ups()
+        with self.request(request):
+            reply = self.world.in_app(request.person, path, body)
+        if out and failed_look_ups() == failed_before:
+            self.expect(reply.status_code != 200, "the Mini App seats nobody who is out", request)
+
     @contextmanager
     def request(self, request):
         self.heard_from.add(request.person)
@@ -101,17 +114,18 @@ class Witness:
     def update(self, update):
         """An update that has had its effect is no new request when it comes again."""
 
-        def state():
-            return [(room.host, self.owners(room), room.setup, room.game) for room in self.rooms.values()]
-
-        before, began, again = state(), self.world.clock.now, update["update_id"] in self._took_effect
+        before, began, again = (
+            dict(self.rooms),
+            self.world.clock.now,
+            update["update_id"] in self._took_effect,
+        )
         with nullcontext() if again else self._first_arrival(update):
             yield
         # While an update waits for Telegram, others may change the rooms.
         if self.world.clock.now == began:
             if again:
-                self.expect(state() == before, "no update takes effect twice", update["update_id"])
-            elif state() != before:
+                self.expect(self.rooms == before, "no update takes effect twice", update["update_id"])
+            elif self.rooms != before:
                 self._took_effect.add(update["update_id"])
 
     @contextmanager

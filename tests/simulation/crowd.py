@@ -110,7 +110,7 @@ class Crowd:
         drafted = room.draft(player)
         for option in [option for option in choice if option not in drafted][: prompt.pick - len(drafted)]:
             self.tap(person, board, buttons[prompt.id, str(option)])
-        if (prompt.id,) in buttons and (drafted or isinstance(choice[0], int)):
+        if (prompt.id,) in buttons and (drafted or isinstance(choice[0], int)) and rng.random() < 0.6:
             self.tap(person, board, buttons[(prompt.id,)])
 
     def fidget(self, person, board):

@@ -58,16 +58,16 @@ class World(Hall):
         self._unconfirmed.pop(number, None)
 
     def pass_on_updates(self):
-        """The last update of a queue may come a round late, or come again, and a restart may fall between."""
+        """The last update of a queue may come a round late, or come again. After a restart, all come again."""
         rng, updates = self.rng, self._next_round + self.telegram.drain()
         last_of_each_queue = list({queue_of(update): update for update in updates}.values())
         restarting = rng.random() < 0.01
         late = [update for update in last_of_each_queue if rng.random() < (0.3 if restarting else 0.02)]
         self.deliver(interleaved([update for update in updates if update not in late], rng))
-        self._next_round = [u for u in last_of_each_queue if u in late or restarting or rng.random() < 0.05]
+        self._next_round = [update for update in last_of_each_queue if update in late or rng.random() < 0.05]
         if restarting:
             self.recover()
-            self._next_round = [*self._unconfirmed.values(), *self._next_round]
+            self._next_round = [*self._unconfirmed.values(), *updates]
             self.restarts.append(self.clock.now)
             self.restart()
 

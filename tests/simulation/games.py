@@ -57,8 +57,8 @@ def _play(world, crowds):
 
 def _let_everything_end(world, crowds):
     world.recover()
-    for days in (0, 14):
-        world.wait(days * DAY)
+    for pause in (HOUR, 14 * DAY):
+        world.wait(pause)
         for crowd in crowds:
             crowd.let_the_bot_back()
             crowd.people[0].say(crowd.chat, "/help")

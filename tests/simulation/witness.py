@@ -102,11 +102,13 @@ class Witness:
         if request.what == "leave":
             self.gave_up.add(request.person)
         self._under_way.append(request)
+        before = self.newest
         try:
             yield
         finally:
             self._under_way.remove(request)
-        if request.what in ("come_back", "role") and self.newest and request.room == self.newest.id:
+        # A tap that the bot took for a repeat, or for half of a double tap, brings nobody back.
+        if request.what in ("come_back", "role") and self.newest is not before:
             self.passed_over.discard(request.person)
         self._check_who_is_out(request)
 

@@ -58,7 +58,7 @@ class World(Hall):
         self._unconfirmed.pop(number, None)
 
     def pass_on_updates(self):
-        """The last update of a queue may come a round late, or come again. After a restart, all come again."""
+        """The last update of a queue may come a round late, or twice. After a restart, all come again."""
         rng, updates = self.rng, self._next_round + self.telegram.drain()
         last_of_each_queue = list({queue_of(update): update for update in updates}.values())
         restarting = rng.random() < 0.01

@@ -64,7 +64,7 @@ def run(only_settings, monkeypatch):
 
 def test_it_passes_within_the_limits_and_leaves_a_deployment_as_it_was(check, telegram, group, webhook):
     def deployment():
-        return [telegram.call(method, {}) for method in ("getWebhookInfo", "getMyCommands")]
+        return telegram.call("getWebhookInfo", {}), telegram.menus.commands(group.owner, group)
 
     theirs = group.owner.say(group, "/newgame")
     telegram.call("setMyCommands", {"commands": [{"command": "a", "description": "d"}]})

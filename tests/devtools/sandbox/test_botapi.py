@@ -270,10 +270,10 @@ def test_menu_calls_are_flood_limited(api, telegram, clock):
     telegram.limits = Limits(menu_calls_per_minute=2)
     commands = [{"command": "a", "description": "d"}]
     api("setMyCommands", commands=commands)
-    assert api("getChatMenuButton") == {"type": "commands"}
+    assert api("setChatMenuButton") is True
     assert api("setMyCommands", commands=[]) == "429 Too Many Requests: retry after 60"
     clock.advance(60)
-    assert api("getMyCommands") == commands
+    assert api("setMyCommands", commands=[]) is True
 
 
 def test_only_a_reply_puts_a_message_among_a_posts_comments(send, telegram, group, ann):
@@ -287,11 +287,3 @@ def test_only_a_reply_puts_a_message_among_a_posts_comments(send, telegram, grou
     send("to the post", reply_parameters={"message_id": comments.opening.id})
     send("to a comment", reply_parameters={"message_id": asked.id})
     assert [message.text for message in comments.bot_messages] == ["to the post", "to a comment"]
-
-
-def test_several_messages_are_deleted_all_or_none(api, send, group, ann):
-    ours, theirs = [send()["message_id"], send()["message_id"]], ann.say(group, "mine")
-    assert "can't be deleted" in api("deleteMessages", chat_id=group.id, message_ids=[*ours, theirs.id])
-    assert len(group.messages) == 3
-    assert api("deleteMessages", chat_id=group.id, message_ids=[*ours, 99]) is True
-    assert group.messages == [theirs]

@@ -52,9 +52,7 @@ class Calls(BaseRateLimiter[None]):
             result = await call_after(wait.total_seconds() if isinstance(wait, timedelta) else wait)
         if endpoint.startswith("send"):
             self.posted.append((data["chat_id"], result["message_id"]))
-        elif endpoint.startswith("delete"):
-            deleted = [
-                (data["chat_id"], number) for number in data.get("message_ids") or [data["message_id"]]
-            ]
-            self.posted = [message for message in self.posted if message not in deleted]
+        elif endpoint == "deleteMessage":
+            deleted = data["chat_id"], data["message_id"]
+            self.posted = [message for message in self.posted if message != deleted]
         return result

@@ -17,7 +17,6 @@ NO_SUCH_MESSAGE = 999_999_999
 # The errors that a bot can't bring about, by what it would take.
 NOT_CHECKED = {
     "someone to close or delete a topic": ("topic_closed", "topic_deleted"),
-    "someone to delete a channel's post that has comments": ("to be replied not found",),
     "someone to take rights from the bot": (
         "not enough rights",
         "have no rights",
@@ -123,13 +122,8 @@ async def _wrong_token(trial: Trial) -> None:
     _expect("the error", type(await _error_of(trial.stranger.get_me())), InvalidToken)
 
 
-async def _settings(trial: Trial) -> None:
+async def _webhook(trial: Trial) -> None:
     _expect("the type of the webhook's address", type((await trial.bot.get_webhook_info()).url), str)
-    _expect("the type of the command menu", type(await trial.bot.get_my_commands()), tuple)
-    button = await trial.bot.get_chat_menu_button()
-    _expect(
-        "the menu button's being of a known type", button.type in ("default", "commands", "web_app"), True
-    )
 
 
 async def _polling_beside_a_webhook(trial: Trial) -> None:
@@ -165,21 +159,17 @@ async def _files(trial: Trial) -> None:
         await trial.send(Outgoing(_PLAIN.text, file=file))
 
 
-async def _replies(trial: Trial) -> None:
+async def _reply(trial: Trial) -> None:
     first = await trial.send(_PLAIN)
-    for target, found in ((first, first), (NO_SUCH_MESSAGE, None)):
-        to = ReplyParameters(target, allow_sending_without_reply=True)
-        sent = await trial.bot.send_message(
-            trial.chat, _PLAIN.text, reply_parameters=to, disable_notification=True
-        )
-        _expect("the message replied to", sent.reply_to_message and sent.reply_to_message.id, found)
-        _expect("is_topic_message", bool(sent.is_topic_message), False)
+    sent = await trial.bot.send_message(
+        trial.chat, _PLAIN.text, reply_parameters=ReplyParameters(first), disable_notification=True
+    )
+    _expect("the message replied to", sent.reply_to_message and sent.reply_to_message.id, first)
+    _expect("is_topic_message", bool(sent.is_topic_message), False)
 
 
-async def _deleting_several(trial: Trial) -> None:
-    number = await trial.send(_PLAIN)
-    await trial.bot.delete_messages(trial.chat, [number, NO_SUCH_MESSAGE])
-    _expect("an edit after it", failure_of(await _error_of(trial.edit(number, _PLAIN))), Failure.MESSAGE_GONE)
+async def _comment_on_deleted(trial: Trial) -> None:
+    await _PLAIN.send(trial.bot, trial.chat, -await trial.deleted_message())
 
 
 async def _same_edit(trial: Trial) -> None:
@@ -205,13 +195,15 @@ def _sending(message: Outgoing) -> Check:
 CHECKS: dict[str, Check] = {
     "who the bot is": _identity,
     "a wrong token": _wrong_token,
-    "reading the webhook and menus": _settings,
+    "reading the webhook": _webhook,
     "polling beside a webhook": _polling_beside_a_webhook,
     "HTML, mentions and plain names": _formatting,
     "the longest text and button data": _buttons,
     "a document and a picture": _files,
-    "replies": _replies,
-    "deleting several messages": _deleting_several,
+    "a reply": _reply,
+    "replying to a deleted message": Refused(
+        "to be replied not found", Failure.TOPIC_GONE, _comment_on_deleted
+    ),
     "an edit that changes nothing": Refused("message is not modified", Failure.ALREADY_SO, _same_edit),
     "editing a deleted message": Refused("message to edit not found", Failure.MESSAGE_GONE, _edit_of_deleted),
     "deleting a message twice": Refused(

@@ -110,7 +110,6 @@ async def _run_checks(trial: Trial, report: Report) -> None:
 
 
 async def _clean_up(bot: Bot, calls: Calls, report: Report) -> None:
-    """Messages go one by one, so that this doesn't depend on a check that may have failed."""
     problem = ""
     for _ in range(CLEAN_UP_TRIES):
         for chat, number in list(calls.posted):

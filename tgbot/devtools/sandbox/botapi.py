@@ -23,7 +23,6 @@ MAX_TEXT = 4096
 MAX_CAPTION = 1024
 MAX_ALERT = 200
 MAX_PHOTO_BYTES = 10 * 2**20
-MAX_DELETED_AT_ONCE = 100
 DELETABLE_FOR = 48 * 3600
 _IMAGE_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF")
 
@@ -48,13 +47,10 @@ class BotApi:
             "editMessageText": self._edit_text,
             "editMessageReplyMarkup": self._edit,
             "deleteMessage": self._delete_message,
-            "deleteMessages": self._delete_messages,
             "answerCallbackQuery": self._answer_tap,
             "getChatMember": self._get_chat_member,
             "setMyCommands": partial(self._menu_call, menus.set_commands),
-            "getMyCommands": partial(self._menu_call, menus.get_commands),
             "setChatMenuButton": partial(self._menu_call, menus.set_button),
-            "getChatMenuButton": partial(self._menu_call, menus.get_button),
             "getUpdates": partial(subscription.get_updates, telegram.updates),
             "setWebhook": partial(subscription.set_webhook, telegram.updates),
             "deleteWebhook": partial(subscription.delete_webhook, telegram.updates),
@@ -136,24 +132,12 @@ class BotApi:
         message = chat.message(params.number("message_id"))
         if not message:
             raise bad_request("message to delete not found")
-        return self._delete(chat, [message])
-
-    def _delete_messages(self, params: Params) -> bool:
-        """Messages that aren't there are skipped, but one that can't be deleted fails the whole call."""
-        chat, ids = self._chat(params), params.parsed("message_ids", list)
-        if not ids:
-            raise bad_request("message identifiers are not specified")
-        if len(ids) > MAX_DELETED_AT_ONCE:
-            raise bad_request("too many message identifiers specified")
-        return self._delete(chat, [message for message in map(chat.message, ids) if message])
-
-    def _delete(self, chat: Chat, messages: list[Message]) -> bool:
-        anyones = isinstance(chat, PrivateChat) or chat.status(self._telegram.bot_id) in ADMINS
-        for message in messages:
-            if not (anyones or message.from_bot) or self._telegram.clock() - message.date > DELETABLE_FOR:
-                raise bad_request("message can't be deleted")
-        for message in messages:
-            chat.delete_message(message)
+        may = (
+            message.from_bot or isinstance(chat, PrivateChat) or chat.status(self._telegram.bot_id) in ADMINS
+        )
+        if not may or self._telegram.clock() - message.date > DELETABLE_FOR:
+            raise bad_request("message can't be deleted")
+        chat.delete_message(message)
         return True
 
     def _answer_tap(self, params: Params) -> bool:

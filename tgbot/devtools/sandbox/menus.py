@@ -41,24 +41,22 @@ class Menus:
         return []
 
     def button(self, person: User) -> Json:
-        return self._button(person.id)
-
-    def _button(self, chat_id: int) -> Json:
-        return self._buttons.get(chat_id) or self._buttons.get(0) or {"type": "commands"}
+        return self._buttons.get(person.id) or self._buttons.get(0) or {"type": "commands"}
 
     def set_commands(self, params: Params) -> bool:
-        audience = _audience(params)
+        scope = Params(params.parsed("scope", dict) or {"type": "default"})
+        kind, language = scope.text("type"), params.text("language_code")
+        if kind not in _BROAD_SCOPES + _CHAT_SCOPES:
+            raise bad_request("can't parse BotCommandScope: Unsupported type specified")
+        if kind in _CHAT_SCOPES and not scope.text("chat_id"):
+            raise bad_request("can't parse BotCommandScope: Can't find field \"chat_id\"")
+        if not re.fullmatch("([a-z]{2})?", language):
+            raise bad_request("invalid language code specified")
         commands = [_command(fields) for fields in params.parsed("commands", list) or []]
         if len(commands) > 100:
             raise bad_request("BOT_COMMANDS_TOO_MUCH")
-        self._commands[audience] = commands
+        self._commands[kind, scope.text("chat_id"), scope.text("user_id"), language] = commands
         return True
-
-    def get_commands(self, params: Params) -> list[Json]:
-        return self._commands.get(_audience(params), [])
-
-    def get_button(self, params: Params) -> Json:
-        return self._button(params.number("chat_id"))
 
     def set_button(self, params: Params) -> bool:
         button = params.parsed("menu_button", dict) or {"type": "default"}
@@ -72,18 +70,6 @@ class Menus:
             check_web_app(button.get("web_app"), "menu button")
         self._buttons[params.number("chat_id")] = {} if button["type"] == "default" else button
         return True
-
-
-def _audience(params: Params) -> tuple[str, str, str, str]:
-    scope = Params(params.parsed("scope", dict) or {"type": "default"})
-    kind, language = scope.text("type"), params.text("language_code")
-    if kind not in _BROAD_SCOPES + _CHAT_SCOPES:
-        raise bad_request("can't parse BotCommandScope: Unsupported type specified")
-    if kind in _CHAT_SCOPES and not scope.text("chat_id"):
-        raise bad_request("can't parse BotCommandScope: Can't find field \"chat_id\"")
-    if not re.fullmatch("([a-z]{2})?", language):
-        raise bad_request("invalid language code specified")
-    return kind, scope.text("chat_id"), scope.text("user_id"), language
 
 
 def _command(fields: Any) -> Json:

@@ -421,3 +421,14 @@ def test_joining_and_leaving_in_one_topic_does_not_freeze_the_board_in_another(h
             game.answer(0, "approve")
         hall.wait(1)
     assert "Waiting for: Ben" in game.board.text
+
+
+def test_what_is_due_at_once_goes_out_on_a_clock_that_moves_between_two_readings(hall, monkeypatch):
+    def creeping(clock):
+        clock.now += 0.001
+        return clock.now
+
+    party = hall.party().open(1)
+    monkeypatch.setattr(type(hall.clock), "__call__", creeping)
+    party.tap(1, "Join")
+    assert "2. Ben" in party.board.text

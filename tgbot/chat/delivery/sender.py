@@ -197,7 +197,8 @@ class Sender:
             if queue.busy:
                 continue
             chosen = queue.next_job(now, crowded=now - at > CROWDED_AFTER and self._limit.full_at > now)
-            if chosen and chosen[0].at <= now:
+            # The clock is read again, because a job that is due at once may have read it since.
+            if chosen and chosen[0].at <= self._clock():
                 queue.busy = True
                 self._limit.take(now)
                 return self._work(queue, *chosen)

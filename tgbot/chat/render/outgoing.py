@@ -2,9 +2,10 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
+from io import BytesIO
 from typing import Any
 
-from telegram import Bot, InlineKeyboardMarkup, LinkPreviewOptions, ReplyParameters
+from telegram import Bot, InlineKeyboardMarkup, InputFile, LinkPreviewOptions, ReplyParameters
 
 from tgbot.chat.render.buttons import Row
 
@@ -44,7 +45,9 @@ class Outgoing:
         else:
             name, content = self.file
             send = bot.send_photo if name.endswith(".png") else bot.send_document
-            message = await send(chat, content, self.text, filename=name, **common)
+            # httpx's objects wait for the garbage collector, and would keep plain bytes in memory until then.
+            with BytesIO(content) as file:
+                message = await send(chat, InputFile(file, name, read_file_handle=False), self.text, **common)
         return message.message_id
 
     async def edit(self, bot: Bot, chat: int, message: int, seconds: float = TIMEOUT) -> None:

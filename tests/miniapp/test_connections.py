@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from miniapp.routes.static_files import TELEGRAM_SCRIPT
 from tests.support.browser import node_file
-from tests.support.club import PEOPLE
+from tests.support.club import CHAT, PEOPLE
 from tests.support.phone import Phone
 from tests.support.site import Site
 from tgbot.server.restoring import restore_games
@@ -109,3 +109,13 @@ def test_an_open_screen_follows_a_restore_back_in_time(club, phone, tmp_path):
     expect(ada.page.locator("#news")).to_contain_text("restored from a backup")
     ada.answer("reject")
     assert game.waiting.awaited == (1, 2, 3, 4)
+
+
+def test_someone_whom_telegram_cannot_vouch_for_gets_in_by_a_tap_in_the_group(club, served, phone):
+    game, fay = club.game(chat=CHAT), PEOPLE[5]
+    served.in_chat[fay.identity.telegram] = None
+    outside = phone(fay, game, width=320)
+    expect(outside.page.locator("#refusal")).to_contain_text("tap “My role” there")
+    club.service.groups.seen_in(CHAT, fay.id)
+    outside.press("Try again")
+    expect(outside.page.get_by_text("You are watching.")).to_be_visible()

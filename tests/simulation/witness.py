@@ -75,6 +75,8 @@ class Witness:
         self._left_at[person] = self.world.clock.now
 
     def returns(self, person):
+        # The bot may have found out meanwhile, by asking Telegram.
+        self.gave_up.add(person)
         del self._left_at[person]
         self._known_out.discard(person)
 

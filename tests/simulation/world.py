@@ -97,15 +97,13 @@ class World(Hall):
 
     def our_mistakes(self):
         """After a restart or a lost reply, the bot can't know of a 429 that it was given at random."""
-        floods = [call for call in self.telegram.calls(status=429) if call.injected]
-        waits = [(flood, int(flood.error.split()[-1])) for flood in floods]
+
+        def during_an_injected_wait(call):
+            floods = self.telegram.calls(chat=self.telegram.chats.get(call.chat_id), status=429)
+            return any(f.injected and 0 <= call.time - f.time < int(f.error.split()[-1]) for f in floods)
+
         return [
-            call
-            for call in super().our_mistakes()
-            if call.status != 429
-            or not any(
-                call.chat_id == flood.chat_id and 0 <= call.time - flood.time < wait for flood, wait in waits
-            )
+            call for call in super().our_mistakes() if call.status != 429 or not during_an_injected_wait(call)
         ]
 
     def recover(self):

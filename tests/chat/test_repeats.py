@@ -172,6 +172,20 @@ def test_a_tap_that_was_overtaken_by_its_makers_ban_gives_no_seat(hall):
     assert party.table.names == ("Ada",)
 
 
+def test_a_tap_that_was_overtaken_by_a_ban_gives_no_seat_back_after_a_restart(hall):
+    party = hall.party().start().say(1, "/leave")
+    party.people[1].tap(party.board, "I'm back")
+    late = hall.telegram.drain()
+    party.group.kick(party.people[1])
+    hall.wait(1)
+    hall.restart()
+    hall.deliver(late)
+    assert party.view(1).seat is None
+    assert not hall.service.groups.members.includes(
+        hall.rooms.get(party.id).group, user_of(party.people[1]).id
+    )
+
+
 def test_a_departure_counts_after_telegram_has_started_its_ids_again(hall):
     party = hall.party().open()
     party.people[1].leave(party.group)

@@ -136,11 +136,12 @@ class Groups:
         if key := self.peek_key(chat):
             self.members.seen(key, player)
 
-    def left(self, chat: int, player: PlayerId) -> None:
+    def left(self, chat: int, player: PlayerId, number: int | None = None) -> None:
+        """`number` is that of the update that said so, if one did."""
         key = self.key_of(chat)
         if key is None:
             return
-        self.members.gone(key, player, self._rooms.now())
+        self.members.gone(key, player, self._rooms.now(), number)
         for room in self._rooms.open_for(player):
             if room.group == key:
                 self._rooms.tell(room.id, LeftGroup(player))

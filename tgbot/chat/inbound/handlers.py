@@ -182,7 +182,7 @@ class Handlers:
             user = update.message.left_chat_member if update.message else None
         player = players.telegram_player(user.id) if user else None
         if player and not await asyncio.to_thread(self._repeats.came_back, chat.id, player, update.update_id):
-            await asyncio.to_thread(self._groups.left, chat.id, player)
+            await asyncio.to_thread(self._groups.left, chat.id, player, update.update_id)
 
     async def _bot_status(self, update: Update, context: Context) -> None:
         change = update.my_chat_member

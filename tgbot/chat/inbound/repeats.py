@@ -34,7 +34,7 @@ class Repeats:
         with self._lock:
             attempt = Attempt(update_id, request.user.id, self._done.get(place, ()))
         try:
-            if self._overtaken(request.chat, request.user.id, update_id, inside=True):
+            if self._has_left_since(request):
                 raise Repeated
             # A room checks each change itself, but a request that opens a new room may change no old one.
             for room in filter(None, map(self._repository.peek, self._newest_rooms(request))):
@@ -51,6 +51,14 @@ class Repeats:
         key = self._service.groups.key_of(chat)
         stored = any(room.group == key and acted_after(room, player, left_in) for room in rooms)
         return stored or self._overtaken(chat, player, left_in, inside=False)
+
+    def _has_left_since(self, request: Request) -> bool:
+        """The departure of someone whom the group knows is stored. A stranger's is only remembered here."""
+        groups, player = self._service.groups, request.user.id
+        key = None if request.private else groups.peek_key(request.chat)
+        departure = groups.members.departure(key, player) if key else None
+        stored = departure is not None and is_later(departure, request.update_id)
+        return stored or self._overtaken(request.chat, player, request.update_id, inside=True)
 
     def _newest_rooms(self, request: Request) -> tuple[str, ...]:
         if request.private:

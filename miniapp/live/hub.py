@@ -110,7 +110,10 @@ class Hub:
         def drop() -> None:
             for channel in self._channels.values():
                 room = channel.snapshot
-                if room and room.group in groups and room.viewer(player).own_seat is None:
+                if room is None or room.group not in groups:
+                    continue
+                # A seat in a lobby is about to go, and leaves no right to see the game.
+                if room.viewer(player).own_seat is None or room.table.status == "lobby":
                     for screen in channel.screens:
                         if screen.user == player:
                             screen.drop(REVOKED)

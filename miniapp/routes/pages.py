@@ -95,7 +95,7 @@ def routes(access: Access) -> Blueprint:
         caller = access.caller()
         user = caller.user.id
         played_in = service.players.profile(user).groups[::-1][:GROUPS_LISTED]
-        groups = [group for group in played_in if service.groups.members.includes(group, user)]
+        groups = [group for group in played_in if not service.groups.members.has_left(group, user)]
         return page(
             caller,
             "home",

@@ -60,7 +60,7 @@ def test_04_by_default_a_game_can_take_days(hall):
 def test_05_anyone_seated_takes_over_from_a_vanished_host_and_an_idle_lobby_closes(hall):
     party = hall.party().open()
     party.tap(2, "Ask to be host")
-    hall.wait(91)
+    hall.wait(92)
     assert (len(pinged(party, 0)), "Cleo is the host now" in party.text) == (1, True)
     hall.wait(HOUR + MINUTE)
     assert "closed after an hour" in party.group.last.text

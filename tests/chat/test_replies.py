@@ -1,3 +1,5 @@
+import pytest
+
 from tgbot.rooms.rules.clock import HOUR, MINUTE
 
 WAIT = "that's a lot of commands"
@@ -64,3 +66,15 @@ def test_when_a_crowd_outruns_the_limit_each_is_answered_or_told_to_wait(hall):
     hall.wait(MINUTE)
     answers = [(f"{name} is off the list" in party.text, f"{name}, {WAIT}" in party.text) for name in names]
     assert set(answers) == {(True, False), (False, True)}
+
+
+@pytest.mark.parametrize("asked", [["", " off", ""], ["", " off"]])
+def test_replies_that_had_to_wait_end_on_the_true_one(hall, asked):
+    party = hall.party()
+    hall.say(party.people[0], party.group, "/privacy")
+    hall.say(party.people[1], party.group, "/language")
+    for argument in asked:
+        hall.say(party.people[4], party.group, f"/nextgame{argument}")
+    hall.wait(2 * MINUTE)
+    listed = party.text.rfind("I will call Eli") > party.text.rfind("Eli is off the list")
+    assert listed == bool(hall.service.groups.of(party.group.id).to_call) == (asked[-1] == "")

@@ -270,6 +270,8 @@ def test_a_call_that_hangs_does_not_hold_up_another_chat(hall, monkeypatch):
 
     async def run():
         running = asyncio.create_task(hall.bot.sender.run())
+        await asyncio.sleep(0)
+        hall.clock.now += 1
         await asyncio.wait_for(delivered.wait(), 10)
         running.cancel()
         await hall.bot.sender.drain()
@@ -431,4 +433,30 @@ def test_what_is_due_at_once_goes_out_on_a_clock_that_moves_between_two_readings
     party = hall.party().open(1)
     monkeypatch.setattr(type(hall.clock), "__call__", creeping)
     party.tap(1, "Join")
+    hall.clock.now += 5
+    hall.deliver()
     assert "2. Ben" in party.board.text
+
+
+@pytest.mark.parametrize(
+    "sign_of_life", [lambda party: party.say(1, "/status"), lambda party: party.in_app.propose()]
+)
+def test_after_a_long_run_of_time_outs_a_move_or_a_request_brings_the_board_back(hall, sign_of_life):
+    party = hall.party().start(FIVE)
+    hall.telegram.fail(Fault.TIMEOUT_BEFORE, "sendMessage", times=math.inf)
+    party.in_app.quest()
+    hall.wait(25 * MINUTE)
+    hall.telegram.recover()
+    sign_of_life(party)
+    hall.wait(MINUTE)
+    assert "Quest 1 succeeded" in party.text
+
+
+def test_one_request_for_the_board_does_not_keep_unanswered_copies_coming(hall):
+    party = hall.party().start(FIVE)
+    before = len(party.group.bot_messages)
+    hall.telegram.fail(Fault.TIMEOUT_AFTER, "sendMessage", times=math.inf)
+    party.in_app.quest()
+    party.say(1, "/status")
+    hall.wait(HOUR)
+    assert 1 < len(party.group.bot_messages) - before <= 6

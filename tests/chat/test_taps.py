@@ -3,84 +3,50 @@
 import pytest
 
 from tests.support.club import FIVE
-from tests.support.hall import user_of
 from tgbot.presenter import words
 
-CHANGED = "The buttons changed as you tapped"
 
-
-def twice(party, who, first, second=None):
-    """The second tap lands half a second later, on whatever the chat shows by then."""
+def twice(party, who, label):
+    """A second tap lands 0.7 s after the first. The chat must still show the buttons that it did."""
     party.hall.wait(60)
-    party.tap(who, first)
-    party.hall.wait(0.5)
-    return party.tap(who, second or first)
-
-
-def test_a_double_tap_adds_one_computer_and_a_later_tap_another(hall):
-    party = hall.party().open(1)
-    assert twice(party, 0, "Add a computer").text == "Your double tap counted once."
-    assert len(party.table.seats) == 2
-    hall.wait(1)
-    party.tap(0, "Add a computer")
-    assert len(party.table.seats) == 3
+    before = party.board.id, party.board.buttons
+    party.tap(who, label)
+    party.hall.wait(0.7)
+    assert (party.board.id, party.board.buttons) == before
+    second = party.tap(who, label)
+    party.hall.wait(1)
+    assert (party.board.id, party.board.buttons) != before
+    return second
 
 
 def test_a_double_tap_removes_one_seat(hall):
     party = hall.party().open(1)
     party.tap(0, "Fill")
-    assert CHANGED in twice(party, 0, "Remove a computer").text
+    assert twice(party, 0, "Remove a computer").text == "That player has already left."
     assert len(party.table.seats) == 4
 
 
 def test_a_double_tap_on_the_last_vote_plays_no_card(hall):
     party = hall.party().start(FIVE).propose(0, 3).everyone("approve", without=[3])
-    assert CHANGED in twice(party, 3, "Approve", "Fail").text
+    assert "expired" in twice(party, 3, "Approve").text
     assert party.view(3).prompt.kind == "card"
-    hall.wait(1)
     party.tap(3, "Fail")
     assert party.view(3).prompt is None
-
-
-def test_a_run_of_taps_counts_as_one_but_not_for_ever(hall):
-    party, sizes = hall.party().open(1), []
-    for _ in range(5):
-        party.tap(0, "Add a computer")
-        sizes.append(len(party.table.seats))
-        hall.wait(0.5)
-    assert sizes == [2, 2, 2, 2, 3]
-
-
-def test_a_double_tap_whose_first_half_is_refused_plays_no_card_either(hall):
-    party = hall.party().start(FIVE).propose(0, 3).everyone("approve", without=[4])
-    hall.wait(60)
-    assert party.tap(3, "Approve").alert
-    party.tap(4, "Approve")
-    hall.wait(0.5)
-    assert CHANGED in party.tap(3, "Fail").text
 
 
 def test_a_double_tap_on_rematch_does_not_deal_the_game(hall):
     party = hall.party().start(FIVE)
     for _ in range(3):
         party.quest(*(3, 0, 1)[: party.waiting.pick], card="fail")
-    assert CHANGED in twice(party, 0, "Rematch", "Start").text
+    assert twice(party, 0, "Rematch").text == "You have a seat."
     assert hall.rooms.get(party.table.rematch).table.status == "lobby"
 
 
-def test_a_double_tap_does_not_undo_a_pick_or_hide_a_role(hall):
-    party = hall.party().start(FIVE)
-    assert twice(party, 0, "Ben").text == "Picked 1 of 2: Ben"
-    assert hall.rooms.get(party.id).draft(user_of(party.people[0]).id) == (1,)
-    assert "Merlin" in twice(party, 0, "My role").text
-
-
-def test_quick_taps_on_two_buttons_or_by_two_people_all_count(hall):
-    party = hall.party().start(FIVE)
-    assert twice(party, 0, "Ben", "Cleo").text.startswith("Picked 2 of 2")
-    party.tap(0, "✔️")
-    hall.wait(0.5)
-    assert party.tap(1, "Approve").text == "Got it."
+def test_report_29_one_tap_on_a_player_spends_nothing(hall):
+    party = hall.party().start(FIVE, lady="on").quest().quest()
+    holder = party.waiting.awaited[0]
+    assert "Now tap “Confirm”" in party.tap(holder, "Ada").text
+    assert (party.waiting.kind, party.view(holder).secret.learned) == ("lady", ())
 
 
 def test_an_assassin_who_names_an_ally_is_told_what_a_servant_is_and_the_real_shot_is_not(hall):

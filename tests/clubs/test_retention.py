@@ -5,15 +5,18 @@ from contextlib import closing
 
 import pytest
 
-from tests.storage.released import lay_out
+from tests.storage.released import BACKUP, EXPECTED, lay_out
 from tests.storage.test_upgrade import small_example
 from tests.support.clock import Clock
 from tests.support.club import CHAT, PEOPLE, Club, Seated
+from tests.support.site import Site
 from tests.support.traces import holding
 from tgbot.game import Stale
+from tgbot.players import telegram_user
 from tgbot.rooms.rules.clock import DAY, HOUR
 from tgbot.storage import Collection
 from tgbot.storage.backend import Item
+from tgbot.storage.backup.archive import read_archive
 
 ADA = PEOPLE[0]
 
@@ -138,3 +141,38 @@ def test_rooms_from_format_1_get_their_whole_time_from_the_upgrade_on(place):
             later(club, days * DAY)
             assert sum(club.rooms.find(room.key) is not None for room in rooms) == kept
         assert club.rooms.get("finished").table.rematch is None
+
+
+def upgraded_game(place, change):
+    """A club on the released backup, in which one finished game of a group was changed first."""
+    parts = list(read_archive(BACKUP))
+    wanted = (b'"counted":true', b'"kind":"group"', b'"rematch":null')
+    at = next(
+        i for i, p in enumerate(parts) if isinstance(p, Item) and all(text in p.body for text in wanted)
+    )
+    tables = json.loads(parts[at].body)
+    change(old := tables["_default"]["1"]["value"])
+    parts[at] = parts[at]._replace(body=json.dumps(tables).encode())
+    lay_out(place, parts)
+    owner = old["seats"][1]["owner"]
+    club = Club(place.folder, Clock(EXPECTED["now"] + 90 * DAY), url=place.url)
+    return closing(club), old, telegram_user(owner["id"], owner["name"])
+
+
+def test_an_erasure_does_not_shorten_an_upgraded_rooms_time(place):
+    opened, old, player = upgraded_game(place, lambda room: room.update(closed="majority", counted=False))
+    with opened as club:
+        later(club, HOUR)
+        club.service.erasure.erase_again(player.id)
+        later(club, 2 * HOUR), later(club, HOUR)
+        assert club.rooms.find(old["id"])
+
+
+def test_someone_who_left_before_the_upgrade_stays_out_where_telegram_cannot_say(place):
+    opened, old, gone = upgraded_game(
+        place, lambda room: room["seats"][1].update(absent="left", autopilot=True)
+    )
+    with opened as club:
+        site = Site(club, is_member=lambda *_: None)
+        assert site.get(gone, f"groups/{old['group']}/records").status_code == 403
+        assert site.call(gone, "POST", f"rooms/{old['id']}/rematch").status_code == 403

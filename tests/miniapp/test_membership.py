@@ -96,3 +96,27 @@ def test_watching_asks_telegram_once_a_minute_and_playing_never(hall, site):
     party.group.kick(party.people[5])
     hall.wait(60)
     assert statuses(site, party.people[5], [f"rooms/{party.id}/screen"]) == {403}
+
+
+@pytest.mark.parametrize("banned", [False, True])
+def test_a_commenter_need_not_join_the_group_but_can_be_banned(hall, site, banned):
+    party = hall.party(4)
+    party.chat, party.group.hides_joins = party.group.channel_post("Game night"), True
+    party.people.append(eli := hall.telegram.person("Eli"))
+    party.start()
+    if banned:
+        eli.join(party.group), party.group.kick(eli)
+    assert statuses(site, eli, of_group(hall.rooms.get(party.id).group)) == {403 if banned else 200}
+    assert party.in_app.absent == ({4: "vacant"} if banned else {})
+
+
+def test_a_rematch_unseats_someone_of_whose_ban_the_bot_was_not_told(hall, site):
+    party = hall.party()
+    finished(hall, party)
+    party.group.hides_joins = True
+    party.group.kick(party.people[4])
+    party.tap(0, "Rematch")
+    hall.wait()
+    again = hall.rooms.get(party.table.rematch)
+    assert (again.table.names, "Eli" in party.board.text) == (("Ada", "Ben", "Cleo", "Dev"), False)
+    assert statuses(site, party.people[4], [f"rooms/{again.id}"]) == {403}

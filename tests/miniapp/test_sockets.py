@@ -196,3 +196,11 @@ def test_a_stranger_gets_no_screen_and_an_onlooker_loses_theirs_on_leaving_the_g
     assert (close_code(watching), close_code(dial(game, FAY))) == (4403, 4403)
     game.propose()
     assert heard(playing)["version"] == game.table.version
+
+
+def test_someone_who_is_banned_from_a_lobby_loses_their_screen_with_their_seat(club, dial):
+    socket = dial(club.lobby(6, CHAT), FAY)
+    heard(socket)
+    club.service.groups.left(CHAT, FAY.id)
+    with pytest.raises(ConnectionClosed, match="4403"):
+        heard(socket), heard(socket)

@@ -214,3 +214,10 @@ def test_an_old_practice_games_rematch_leads_to_the_one_that_is_running(club):
     first, second = (club.service.opening.practice(PEOPLE[0], "en") for _ in range(2))
     assert club.service.opening.rematch(first.id, PEOPLE[0]).id == second.id
     assert club.rooms.get(second.id).open
+
+
+def test_a_rematch_seats_those_who_joined_just_before_the_move_to_a_supergroup(club):
+    club.service.groups.register(-500)
+    room = club.lobby(chat=CHAT)
+    club.service.groups.move(-500, CHAT)
+    assert len(club.service.opening.rematch(room.act(0, "start").play_out().id, PEOPLE[0]).table.seats) == 5

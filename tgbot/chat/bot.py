@@ -16,9 +16,10 @@ from telegram.request import BaseRequest
 from tgbot.chat.delivery.deliveries import Deliveries
 from tgbot.chat.delivery.room_messages import BotParts
 from tgbot.chat.delivery.sender import Sender
-from tgbot.chat.inbound.handlers import UPDATES, Handlers, is_in
+from tgbot.chat.inbound.handlers import UPDATES, Handlers
 from tgbot.chat.inbound.turns import Turns
 from tgbot.chat.inbound.update_types import known_fields
+from tgbot.chat.members import ChatMembers
 from tgbot.chat.menus import Menus
 from tgbot.clubs import Service
 from tgbot.presenter.links import Links
@@ -66,6 +67,7 @@ class ChatBot:
         self.sender = Sender(parts, leading)
         self._handlers, self._turns = Handlers(parts, self.sender), Turns()
         self._handlers.register(self._application)
+        self.is_member = ChatMembers(self._bot, service).is_member
         self.connected = False
         # This is true while polling is the only way in and isn't working. Nobody can move, so no time passes.
         self.cut_off = not links.public_url
@@ -153,11 +155,6 @@ class ChatBot:
             # This is the library's word here for a token that Telegram rejects.
             raise InvalidToken from error
         return updates
-
-    async def is_member(self, chat: int, user_id: int) -> bool | None:
-        """None where Telegram can't say, or doesn't do so soon."""
-        member = await self._handlers.member(chat, user_id)
-        return is_in(member) if member else None
 
     async def close(self) -> None:
         """The webhook stays set, so that Telegram holds updates for the next start."""

@@ -35,6 +35,11 @@ class Group:
     dealt: dict[int, str] = field(default_factory=dict)
     to_call: tuple[Person, ...] = ()
 
+    @property
+    def plays_in_comments(self) -> bool:
+        """The comments under a channel's post are a slot with a negative number."""
+        return any(slot < 0 for slot in (*self.rooms, *self.dealt))
+
 
 class Groups:
     def __init__(self, store: Store, players: Players, rooms: Rooms, new_id: Callable[[], str]) -> None:

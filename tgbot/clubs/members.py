@@ -26,10 +26,12 @@ class Members:
     def __init__(self, store: Store, players: Players) -> None:
         self._stored, self._players = store.collection("memberships", Memberships), players
 
-    def includes(self, group: str, player: PlayerId) -> bool:
-        """Someone who has had a seat in a group counts as a member until they are seen to go."""
-        known = (self._stored.get(player) or Memberships()).inside.get(group)
-        return group in self._players.trail(player).groups if known is None else known
+    def includes(self, group: str, player: PlayerId) -> bool | None:
+        """None for someone of whom we have seen neither."""
+        return (self._stored.get(player) or Memberships()).inside.get(group)
+
+    def has_left(self, group: str, player: PlayerId) -> bool:
+        return self.includes(group, player) is False
 
     def seen(self, group: str, player: PlayerId) -> None:
         """This is called for every tap, so it trusts the cache and writes only what is news."""

@@ -110,9 +110,7 @@ class Opening:
 
     def _may_be_seated(self, room: Room, player: PlayerId | None) -> bool:
         """Someone who has left a group's chat has no part in its rematches."""
-        return player is not None and (
-            room.kind != "group" or self._groups.members.includes(room.group, player)
-        )
+        return player is not None and (not self._groups.members.has_left(room.group, player))
 
     def _new(self, kind: Kind, group: str, host: User, language: str) -> Room:
         setup, seats = self._groups.get(group).setup, (Seat(0, host.person),)

@@ -62,7 +62,8 @@ class Retention:
             return
         if room.rematch:
             self._set_origin(room.rematch, room_id, True)
-        if period := kept_for(room):
+        # A room is dated once: as it settles, which is while it still has its mark, or at the upgrade.
+        if (period := kept_for(room)) and (upgraded or self._rooms.repository.unsettled.get(room_id)):
             ended = self._wall() - (0 if upgraded else self._rooms.now() - room.active_at)
             self._expiring.update(f"{ceil((ended + period) / HOUR)}-{room_id}", lambda old: old or Expiring())
 

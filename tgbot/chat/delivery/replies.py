@@ -50,9 +50,10 @@ class Replies:
         return self._limit.full_at
 
     def add(self, reply: Reply) -> None:
+        """An equal reply that is waiting gives way, so that the last word is the newest."""
         self._drop_untrue()
-        if not any((each.topic, each.message) == (reply.topic, reply.message) for each in self.waiting):
-            self.waiting.append(reply)
+        others = (each for each in self.waiting if (each.topic, each.message) != (reply.topic, reply.message))
+        self.waiting = [*others, reply]
 
     def jobs(self) -> list[Job]:
         self._drop_untrue()
@@ -66,9 +67,10 @@ class Replies:
             return
         first, *later = self.waiting
         batch, message = [first], first.message
-        for reply in later:
-            if reply.topic == first.topic and (merged := _merged(message, reply.message)):
-                batch, message = [*batch, reply], merged
+        for reply in (reply for reply in later if reply.topic == first.topic):
+            if not (merged := _merged(message, reply.message)):
+                break
+            batch, message = [*batch, reply], merged
         try:
             await self._calls.send(message, first.topic)
         except TelegramError as error:

@@ -14,8 +14,8 @@ class Retries:
     """The waits grow without a cap, so that a room which nobody touches falls silent."""
 
     malformed: int = 0
-    # When to ask whether Telegram is answering again. Until it is, nothing is sent.
-    check_at: float | None = None
+    # When a message went unanswered, and the room's version then. Nothing is sent until Telegram answers.
+    in_doubt: tuple[float, int] | None = None
     _unanswered: int = 0
     _refusals: int = 0
     _refused_at: float = float("-inf")
@@ -36,10 +36,15 @@ class Retries:
     def answered(self) -> None:
         self._unanswered = 0
 
-    def unanswered(self, now: float) -> None:
-        """The message may be in the chat or not. It has to go again, and each copy waits longer."""
-        self.check_at = now + UNANSWERED_WAIT * UNANSWERED_FACTOR**self._unanswered
+    def unanswered(self, now: float, version: int) -> None:
+        self.in_doubt = now, version
         self._unanswered += 1
+
+    def after_doubt(self, version: int, asked: bool) -> float:
+        """The message has to go again, and each copy waits longer, unless there is a move or a request."""
+        since, version_then = self.in_doubt or (0.0, version)
+        wait: float = UNANSWERED_WAIT * UNANSWERED_FACTOR ** (self._unanswered - 1)
+        return since + (wait if version == version_then and not asked else min(wait, REFUSED_WAIT))
 
     def refused(self, now: float, version: int) -> None:
         self._refusals = self._refusals + 1 if version == self._refused_version else 0

@@ -31,6 +31,8 @@ log = logging.getLogger(__name__)
 
 # For this long after a board's news, people are still looking at it.
 WATCHED_FOR = 10.0
+# A finger's second tap comes within these seconds.
+DOUBLE_TAP = 0.8
 REPOST_EVERY = 20.0
 MAX_OUTDATED = 40
 
@@ -56,7 +58,9 @@ class RoomMessages:
         self._parts, self._calls, self._clock = parts, calls, parts.clock
         self._retries = Retries()
         self._shown: ShownBoard | None = None
-        self._posted_at = self._watched_until = float("-inf")
+        self._posted_at = self._watched_until = self._held_until = float("-inf")
+        # All that the buttons depend on, as it was last seen.
+        self._buttons: object = None
         self._unsaved: Callable[[], None] | None = None
 
     def jobs(self) -> list[Job]:
@@ -70,13 +74,24 @@ class RoomMessages:
             return [Job(partial(self._record, delivery, lambda _: fresh))]
         if delivery is None or delivery.blocked == "removed" or delivery.restored != room.restored:
             return []
-        if self._retries.check_at is not None:
-            return [Job(self._check_telegram, self._retries.check_at)]
+        if self._retries.in_doubt:
+            return [Job(self._check_telegram, self._retries.after_doubt(room.version, delivery.buried))]
         earliest = self._retries.after_refusal(room.version, delivery.buried) if delivery.blocked else 0
+        earliest = max(earliest, self._after_double_tap(room, delivery))
         return [
             Job(partial(self._guarded, run, room, delivery), max(at, earliest), kind)
             for run, at, kind in self._owed(room, delivery)
         ]
+
+    def _after_double_tap(self, room: Snapshot, delivery: Delivery) -> float:
+        """New buttons wait a moment, so that the second half of a double tap finds the old ones."""
+        buttons = room.prompt or room.version, len(room.table.log), room.table.polls, delivery.page
+        # A lobby with only its host comes of a typed command, so no finger is on its way.
+        typed = self._buttons is None and len(room.table.seats) == 1
+        if buttons != self._buttons and not typed and self._held_until <= (now := self._clock()):
+            self._held_until = now + DOUBLE_TAP
+        self._buttons = buttons
+        return self._held_until
 
     def _owed(self, room: Snapshot, delivery: Delivery) -> Iterator[tuple[Work, float, Kind]]:
         if delivery.told < len(room.table.log):
@@ -200,7 +215,7 @@ class RoomMessages:
 
     async def _check_telegram(self) -> None:
         await self._calls.check()
-        self._retries.check_at = None
+        self._retries.in_doubt = None
 
     async def _guarded(self, run: Work, room: Snapshot, delivery: Delivery) -> None:
         """Deal with the failures that concern this room. Those that concern the whole chat go on up."""
@@ -263,7 +278,9 @@ class RoomMessages:
             message_id = await self._calls.send(await self._with_mentions(message), delivery.topic)
         except TelegramError as error:
             if may_have_arrived(error):
-                self._retries.unanswered(self._clock())
+                self._retries.unanswered(self._clock(), self.room.version)
+                # A request for the board is used up, or it would keep the copies coming.
+                await self._record(delivery, partial(replace, buried=False))
             raise
         self._retries.answered()
         return message_id

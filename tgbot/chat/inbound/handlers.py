@@ -9,8 +9,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from cachetools import FIFOCache
-from telegram import ChatMember, ChatMemberRestricted, MaybeInaccessibleMessage, Message, Update, User
-from telegram.error import TelegramError
+from telegram import ChatMemberRestricted, MaybeInaccessibleMessage, Message, Update, User
 from telegram.ext import (
     Application,
     ApplicationHandlerStop,
@@ -28,11 +27,11 @@ from tgbot.chat.delivery.room_messages import BotParts
 from tgbot.chat.delivery.sender import Sender
 from tgbot.chat.inbound.chat_changes import ChatChanges
 from tgbot.chat.inbound.commands import ChatCommands
-from tgbot.chat.inbound.double_taps import DoubleTaps
 from tgbot.chat.inbound.repeats import Repeats
 from tgbot.chat.inbound.request import Request
 from tgbot.chat.inbound.taps import Taps
 from tgbot.chat.inbound.topics import Topics
+from tgbot.chat.members import ChatMembers, is_in
 from tgbot.chat.render.buttons import Data
 from tgbot.chat.render.outgoing import Outgoing
 from tgbot.chat.render.popups import Popup
@@ -49,8 +48,6 @@ Context = ContextTypes.DEFAULT_TYPE
 
 UPDATES = ("message", "callback_query", "my_chat_member", "chat_member")
 REMEMBERED_UPDATES = 10_000
-# A chat's later updates wait for the answer to a question about a member, so it must come this soon.
-MEMBER_SECONDS = 3
 # These say the same whoever asks, so someone writing as a channel can use them as they are.
 _IMPERSONAL = ("help", "start", "rules", "status", "top", "language", "privacy", "export")
 # The commands and buttons of polls, which a group admin decides alone.
@@ -61,14 +58,14 @@ _ANSWERED_IN_CHAT = ("command", "record")
 
 class Handlers:
     def __init__(self, parts: BotParts, sender: Sender) -> None:
-        self._bot, self._links, self._sender = parts.bot, parts.links, sender
+        self._links, self._sender = parts.links, sender
         self._groups, self._deliveries = parts.service.groups, parts.deliveries
         self._changes = ChatChanges(parts.deliveries)
         self._commands = ChatCommands(parts)
         self._taps = Taps(parts.service, parts.deliveries)
         self._topics = Topics(parts.deliveries)
         self._seen = FIFOCache[int, bool](REMEMBERED_UPDATES)
-        self._repeats, self._double_taps = Repeats(parts.service), DoubleTaps(parts.clock)
+        self._repeats, self._members = Repeats(parts.service), ChatMembers(parts.bot, parts.service)
 
     def register(self, application: Application[Any, Any, Any, Any, Any, Any]) -> None:
         new = filters.UpdateType.MESSAGE
@@ -86,14 +83,6 @@ class Handlers:
             ]
         )
         application.add_error_handler(self._crashed)
-
-    async def member(self, chat: int, user_id: int) -> ChatMember | None:
-        """None where Telegram can't say, which is often so unless the bot is an admin."""
-        try:
-            async with asyncio.timeout(MEMBER_SECONDS):
-                return await self._bot.get_chat_member(chat, user_id)
-        except (TelegramError, TimeoutError):
-            return None
 
     def must_repeat(self, update: Update) -> bool:
         """Whether storage failed it, with nobody there to be told to try again."""
@@ -157,7 +146,7 @@ class Handlers:
             self._attempt,
             request,
             self._commands.own_words,
-            lambda w: self._double_taps.unless_second(tap, w, run),
+            run,
             lambda w, text: Popup(text, alert=True),
         )
         self._sender.answer(tap.id, result if isinstance(result, Popup) else Popup())
@@ -241,7 +230,11 @@ class Handlers:
             return refuse(w, w.t("I can't save anything just now. Try again in a moment."))
 
     async def _with_rights(self, request: Request) -> Request:
-        member = None if request.private else await self.member(request.chat, request.user.identity.telegram)
+        member = (
+            None
+            if request.private
+            else await self._members.find(request.chat, request.user.identity.telegram)
+        )
         return replace(
             request, admin=member is not None and member.status in (member.OWNER, member.ADMINISTRATOR)
         )
@@ -261,12 +254,6 @@ class Handlers:
     def _reply(self, request: Request, reply: Outgoing) -> None:
         if not request.quiet:
             self._sender.reply(request.chat, request.topic, reply)
-
-
-def is_in(member: ChatMember) -> bool:
-    if isinstance(member, ChatMemberRestricted):
-        return member.is_member
-    return member.status not in (member.LEFT, member.BANNED)
 
 
 def _user(user: User) -> players.User:

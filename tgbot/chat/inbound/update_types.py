@@ -33,15 +33,6 @@ class RawEntity(BaseModel):
     length: Count
 
 
-class RawButton(BaseModel):
-    text: StrictStr
-    callback_data: StrictStr | None = None
-
-
-class RawKeyboard(BaseModel):
-    inline_keyboard: list[list[RawButton]]
-
-
 class RawRepliedTo(BaseModel):
     message_id: Count
     date: Count
@@ -63,7 +54,6 @@ class RawMessage(BaseModel):
     migrate_from_chat_id: GroupId | None = None
     migrate_to_chat_id: GroupId | None = None
     left_chat_member: RawUser | None = None
-    reply_markup: RawKeyboard | None = None
 
 
 class RawTap(BaseModel):

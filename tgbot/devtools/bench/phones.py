@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from tgbot.chat import WEBHOOK_PATH
 from tgbot.chat.bot import webhook_secret
-from tgbot.chat.inbound import double_taps
 from tgbot.chat.render.buttons import Data
 from tgbot.devtools.bench.processes import PATIENCE
 from tgbot.devtools.bench.stock import Game
@@ -73,13 +72,10 @@ class Phones:
         data = "|".join(Data("answer", self.game.id, move.prompt, str(move.choice[0])))
         board = next(message for message in reversed(party.chat.bot_messages) if message.buttons)
         taps: list[Tap] = []
-        # A script is quicker than a person, so a tap on a new button may be taken for a double tap.
-        for pause in (0, double_taps.LATEST):
-            await asyncio.sleep(pause)
-            reply = await self.by_webhook(lambda: taps.append(party.people[move.seat].tap_data(board, data)))
-            if not (await asyncio.to_thread(taps[-1].wait, PATIENCE)).alert:
-                return reply
-        raise RuntimeError(f"a scripted tap was refused: {taps[-1].text}")
+        reply = await self.by_webhook(lambda: taps.append(party.people[move.seat].tap_data(board, data)))
+        if (await asyncio.to_thread(taps[0].wait, PATIENCE)).alert:
+            raise RuntimeError(f"a scripted tap was refused: {taps[0].text}")
+        return reply
 
     async def by_webhook(self, deed: Callable[[], object]) -> Reply:
         """Deliver the update that `deed` makes, before the sandbox's own slower sender can."""

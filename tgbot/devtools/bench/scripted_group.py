@@ -4,7 +4,6 @@ import heapq
 from collections.abc import Callable, Iterator, Sequence
 
 from miniapp import MiniApp, create_app
-from tgbot.chat.inbound import double_taps
 from tgbot.chat.render.keyboard import SETTINGS_PAGE
 from tgbot.devtools.bench.script import NAMES, dealt, script
 from tgbot.devtools.bench.tap_waits import TapWaits
@@ -44,7 +43,6 @@ class ScriptedGroup:
         self.chat = world.telegram.group(self.people)
         self.id = ""
         # When each person last tapped, and the buttons that they saw then.
-        self._last_taps: dict[int, tuple[float, list[Button]]] = {}
         self.waits = TapWaits(world, self.chat)
 
     def whole(self) -> Steps:
@@ -95,16 +93,12 @@ class ScriptedGroup:
         return self._press(person, lambda button: (button.data or "").endswith(data_ending))
 
     def _press(self, person: Person, wanted: Callable[[Button], bool]) -> Steps:
-        """Nobody can press a button before the chat shows it, or so soon that it counts as a double tap."""
+        """Nobody can press a button before the chat shows it."""
         until = self._world.clock.now + LONGEST_WAIT
-        at, seen = self._last_taps.get(person.id, (0, []))
-        while not (found := self._find(wanted)) or (
-            found[1] not in seen and self._world.clock.now <= at + double_taps.LATEST
-        ):
+        while not (found := self._find(wanted)):
             if self._world.clock.now > until:
                 raise RuntimeError("the chat never showed a button that the game needs")
             yield LOOK_AGAIN
-        self._last_taps[person.id] = self._world.clock.now, found[0].buttons
         before = self._world.rooms.get(self.id)
         self._world.tap(person, *found)
         self.waits.tapped(before, found[1])

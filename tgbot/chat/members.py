@@ -1,0 +1,49 @@
+"""Asks Telegram who is in a chat."""
+
+import asyncio
+from contextlib import suppress
+
+from telegram import Bot, ChatMember, ChatMemberRestricted
+from telegram.error import TelegramError
+
+from tgbot.clubs import Service
+from tgbot.rooms import Snapshot
+from tgbot.storage import StorageError
+
+# A chat's later updates wait for the answer to a question about a member, so it must come this soon.
+MEMBER_SECONDS = 3
+
+
+class ChatMembers:
+    def __init__(self, bot: Bot, service: Service) -> None:
+        self._bot, self._groups, self._players = bot, service.groups, service.players
+
+    async def find(self, chat: int, user_id: int) -> ChatMember | None:
+        """None where Telegram can't say, which is often so unless the bot is an admin."""
+        try:
+            async with asyncio.timeout(MEMBER_SECONDS):
+                return await self._bot.get_chat_member(chat, user_id)
+        except (TelegramError, TimeoutError):
+            return None
+
+    async def is_member(self, chat: int, user_id: int) -> bool | None:
+        member = await self.find(chat, user_id)
+        # People may comment on a channel's posts without joining its group, so there only a ban is telling.
+        if member and member.status == member.LEFT:
+            return None if (await asyncio.to_thread(self._groups.of, chat)).plays_in_comments else False
+        return is_in(member) if member else None
+
+    async def check_guests(self, chat: int, lobby: Snapshot) -> None:
+        """Unseat those whom a rematch has carried over but who have gone, as Telegram may not have said."""
+        guests = (seat for seat in range(len(lobby.table.seats)) if seat != lobby.table.host)
+        with suppress(StorageError):
+            for player in filter(None, map(lobby.player_at, guests)):
+                identity = await asyncio.to_thread(self._players.identity, player)
+                if identity and await self.is_member(chat, identity.telegram) is False:
+                    await asyncio.to_thread(self._groups.left, chat, player)
+
+
+def is_in(member: ChatMember) -> bool:
+    if isinstance(member, ChatMemberRestricted):
+        return member.is_member
+    return member.status not in (member.LEFT, member.BANNED)

@@ -460,3 +460,11 @@ def test_one_request_for_the_board_does_not_keep_unanswered_copies_coming(hall):
     party.say(1, "/status")
     hall.wait(HOUR)
     assert 1 < len(party.group.bot_messages) - before <= 6
+
+
+def test_an_ending_goes_before_a_lobby_that_opens_at_once(hall):
+    party = hall.party().start(FIVE).quest().quest().quest()
+    hall.wait(MINUTE)
+    party.answer(3, 0)
+    party.say(0, "/newgame")
+    assert ["wins!" in message.text for message in party.group.bot_messages[-2:]] == [True, False]

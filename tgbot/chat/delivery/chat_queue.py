@@ -31,17 +31,19 @@ class ChatQueue:
         """
         ended = [messages for messages in self.rooms.values() if not messages.room.open]
         others: list[Source] = [messages for messages in self.rooms.values() if messages.room.open]
-        spacing, earliest = PROGRESS_SPACING * (len(others) - 1), max(now, self.calls.ready_at)
+        # An ending goes before the next game's lobby, even while it is held back.
+        sources = [*ended, *sorted([*others, self.replies], key=lambda source: source.served_at)]
+        jobs = [(job, source) for source in sources for job in source.jobs()]
+        earliest = max(now, self.calls.ready_at, *(messages.held_until for messages in ended))
+        spacing = PROGRESS_SPACING * (len(others) - 1)
 
         def timed(job: Job, source: Source) -> Job:
             put_off = now + PUT_OFF_WHEN_CROWDED if crowded and job.kind != "news" else now
             spaced = source.served_at + spacing if job.kind == "progress" else now
             return replace(job, at=max(job.at, earliest, put_off, spaced))
 
-        # An ending goes before the next game's lobby.
-        sources = [*ended, *sorted([*others, self.replies], key=lambda source: source.served_at)]
         return min(
-            ((timed(job, source), source) for source in sources for job in source.jobs()),
+            ((timed(job, source), source) for job, source in jobs),
             key=lambda chosen: (chosen[0].at, chosen[0].kind == "tidying"),
             default=None,
         )

@@ -58,7 +58,7 @@ class RoomMessages:
         self._parts, self._calls, self._clock = parts, calls, parts.clock
         self._retries = Retries()
         self._shown: ShownBoard | None = None
-        self._posted_at = self._watched_until = self._held_until = float("-inf")
+        self._posted_at = self._watched_until = self.held_until = float("-inf")
         # All that the buttons depend on, as it was last seen.
         self._buttons: object = None
         self._unsaved: Callable[[], None] | None = None
@@ -88,10 +88,10 @@ class RoomMessages:
         buttons = room.prompt or room.version, len(room.table.log), room.table.polls, delivery.page
         # A lobby with only its host comes of a typed command, so no finger is on its way.
         typed = self._buttons is None and len(room.table.seats) == 1
-        if buttons != self._buttons and not typed and self._held_until <= (now := self._clock()):
-            self._held_until = now + DOUBLE_TAP
+        if buttons != self._buttons and not typed and self.held_until <= (now := self._clock()):
+            self.held_until = now + DOUBLE_TAP
         self._buttons = buttons
-        return self._held_until
+        return self.held_until
 
     def _owed(self, room: Snapshot, delivery: Delivery) -> Iterator[tuple[Work, float, Kind]]:
         if delivery.told < len(room.table.log):

@@ -42,7 +42,6 @@ class ScriptedGroup:
         self.people = [world.telegram.person(name) for name in NAMES[:players]]
         self.chat = world.telegram.group(self.people)
         self.id = ""
-        # When each person last tapped, and the buttons that they saw then.
         self.waits = TapWaits(world, self.chat)
 
     def whole(self) -> Steps:

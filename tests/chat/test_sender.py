@@ -57,12 +57,12 @@ def test_the_group_is_told_of_a_game_whose_stored_copy_is_damaged(hall):
     assert ("saved copy was damaged" in party.group.last.text, hall.scheduler.unsettled) == (True, 0)
 
 
-@pytest.mark.parametrize(("apart", "edits"), [(3, 3), (5, 9)])
-def test_a_vote_is_shown_at_once_unless_votes_come_in_a_rush(hall, apart, edits):
+@pytest.mark.parametrize(("by_app", "apart", "edits"), [(True, 3, 3), (True, 5, 9), (False, 3, 9)])
+def test_a_vote_is_shown_at_once_unless_votes_come_in_a_rush_from_the_app(hall, by_app, apart, edits):
     party = hall.party(10).start().propose()
     before = len(hall.telegram.calls("editMessageText"))
     for seat in range(9):
-        party.answer(seat, "approve")
+        party.in_app.move(seat, "approve") if by_app else party.answer(seat, "approve")
         hall.wait(apart)
     assert len(hall.telegram.calls("editMessageText")) - before == edits
 
@@ -72,7 +72,8 @@ def test_the_board_names_a_straggler_soon_after_the_others_have_rushed_in(hall):
     party.in_app.propose()
     hall.wait(1)
     party.in_app.vote(without=[2])
-    hall.wait(4)
+    # One call takes the buttons off the last board, and the next is this edit.
+    hall.wait(6)
     assert "Waiting for: Cleo" in party.board.text
 
 

@@ -78,16 +78,17 @@ def test_the_reference_game_has_five_quests_ten_proposals_and_a_shot(players):
 def test_the_reference_game_keeps_the_group_quiet(figures, size):
     found = figures("messages", size(TINY, FULL))
     for way in ("app", "buttons"):
-        # The lobby and the deal, 10 votes and 5 quests mention someone, so they need a message each.
-        assert 17 <= found[f"{way}.group"].value <= 30
-        assert found[f"{way}.group"].value < found[f"{way}.calls"].value <= 60
+        assert 0 < found[f"{way}.group"].value <= 30
         assert (found[f"{way}.private"].value, found[f"{way}.floods"].value) == (0, 0)
+    # The lobby and the deal, 10 votes and 5 quests mention someone, so they need a message each.
+    assert 17 <= found["app.group"].value < found["app.calls"].value <= 60
+    # By buttons, each of the 104 taps gets its edit, and each new board one more call.
+    assert found["buttons.calls"].value <= 104 + found["buttons.group"].value
     assert (found["paces.floods"].value, found["crowd.floods"].value) == (0, 0)
     assert found["capacity"].value >= 80
-    for taps in ("steps", "next_lobby"):
+    for taps in ("steps", "next_lobby", "taps"):
         assert 0 < found[f"{taps}.p95"].value <= 3
         assert found[f"{taps}.worst"].value <= 10
-    assert 3 < found["taps.worst"].value <= 10
 
 
 def test_a_bot_that_ignored_the_limits_would_be_caught(tmp_path, monkeypatch):

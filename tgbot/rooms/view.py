@@ -187,6 +187,10 @@ class Snapshot:
     def hosted_by(self, player: PlayerId) -> bool:
         return player == self._room.host
 
+    def asked_in_chat_since(self, earlier: "Snapshot") -> bool:
+        """Whether a player has changed the room from its chat. Only those requests are numbered."""
+        return self._room.receipts.latest != earlier._room.receipts.latest
+
     @property
     def screen(self) -> str | None:
         """The shared screen's secret, which is for the host alone."""

@@ -84,4 +84,3 @@ class ChatCalls:
         finally:
             # Telegram counts a call at some time before its reply, so counting it now is always safe.
             self.limit.take(self._clock())
-            self.pause(CHAT_GAP)

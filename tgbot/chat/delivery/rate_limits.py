@@ -1,6 +1,5 @@
 """How fast the bot may write."""
 
-from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from threading import Lock
@@ -32,41 +31,12 @@ class Bucket:
 # Telegram allows 20 calls a minute in a group, about one a second in any chat, and about 30 a second in all.
 GROUP_CALLS = 20
 CHAT_GAP = 1.0
-# A group is busy when it has had this many calls in the last minute.
-BUSY_CALLS = 15
 REMEMBERED_PEOPLE = 100_000
 
 
-class GroupLimit:
-    """A group's calls are spread evenly, since using them up early would silence the rest of the minute."""
-
-    def __init__(self) -> None:
-        self._even = Bucket(2, GROUP_CALLS / 60)
-        self._recent = deque([float("-inf")] * GROUP_CALLS, maxlen=GROUP_CALLS)
-
-    @property
-    def full_at(self) -> float:
-        return self._recent[-1] + 60
-
-    def ready_at(self) -> float:
-        # Two calls close together can force a long gap a minute later, so a busy group gets no such pair.
-        spaced = min(self._recent[-1] + 1 / self._even.rate, self._recent[-BUSY_CALLS] + 60)
-        return max(self._even.ready_at(), self._recent[0] + 60, spaced)
-
-    def take(self, now: float) -> None:
-        self._even.take(now)
-        self._recent.append(now)
-
-    def assume_spent(self, now: float) -> None:
-        self._even.assume_spent(now)
-        gap = 1 / self._even.rate
-        # Each is put at the latest time at which it can have been made.
-        agos = (max(0, (before - self._even.burst) * gap) for before in range(GROUP_CALLS, 0, -1))
-        self._recent.extend(now - ago for ago in agos)
-
-
-def chat_limit(chat_id: int) -> GroupLimit | Bucket:
-    return GroupLimit() if chat_id < 0 else Bucket(1, 1 / CHAT_GAP)
+def chat_limit(chat_id: int) -> Bucket:
+    """A group's calls are spread evenly, since any that came early would force a long gap a minute later."""
+    return Bucket(1, GROUP_CALLS / 60 if chat_id < 0 else 1 / CHAT_GAP)
 
 
 def overall_limit() -> Bucket:

@@ -6,7 +6,7 @@ from tgbot.chat.delivery.jobs import Kind
 from tgbot.chat.render.outgoing import Outgoing
 from tgbot.rooms import Snapshot
 
-# Answers that come less than RUSH apart share an edit. It is made when they pause, or after MAX_RUSH.
+# Answers from the Mini App that come under RUSH apart share an edit, made when they pause or after MAX_RUSH.
 RUSH = 3.5
 MAX_RUSH = 9.5
 
@@ -23,11 +23,13 @@ class ShownBoard:
     _unshown: dict[int, float] = field(default_factory=dict)
 
     def edit_due(self, room: Snapshot, page: str, now: float) -> tuple[float, Kind] | None:
-        """Only a change in who has answered may wait. Whoever taps a lobby or a poll is looking at it."""
+        """Only answers given in the Mini App may wait. Whoever taps the board is looking at it."""
         if (room.version, page) == (self.room.version, self.page):
             return None
         if not room.prompt or page or self.page or room.table.polls != self.room.table.polls:
             return now, "news"
+        if room.asked_in_chat_since(self.room):
+            return now, "progress"
         last = self._unshown.setdefault(room.version, now)
         first = min(self._unshown.values())
         return first if first >= self.at + RUSH else min(last + RUSH, first + MAX_RUSH), "progress"

@@ -54,8 +54,10 @@ def measure(run: Run) -> Iterator[Figure]:
     label = f"429s at {len(paces)} paces, {min(paces):g} to {max(paces):g} s a move"
     yield Figure("paces.floods", label, sum(each.floods for ways in paced for each in ways), at_most=0)
     yield from _tap_figures([by_buttons.waits for _, by_buttons in paced])
-    capacity = min(int(overall_limit().rate * count.seconds / count.calls) for count in usual.values())
-    yield Figure("capacity", "such games that one token carries at once", capacity)
+    carried = {way: int(overall_limit().rate * count.seconds / count.calls) for way, count in usual.items()}
+    capacity = carried["app"]
+    yield Figure("capacity", "such games that one token carries at once, by Mini App", capacity)
+    yield Figure("buttons.capacity", "the same by buttons", carried["buttons"])
     games = max(2, round(capacity * run.sizes.crowd))
     crowd = play(run.share(0.4, 1), "app", games=games)
     yield Figure("crowd.floods", f"{games} played at once: 429s", crowd.floods, at_most=0)

@@ -11,7 +11,7 @@ from tgbot.clubs import Service
 from tgbot.game import Forbidden
 from tgbot.players import PlayerId, User
 from tgbot.presenter.links import Links
-from tgbot.rooms import Snapshot
+from tgbot.rooms import Snapshot, TooMany
 
 # Whether a Telegram user is in a chat; None where Telegram can't say. It may block.
 IsMember = Callable[[int, int], bool | None]
@@ -45,7 +45,13 @@ class Membership:
             own = self._groups.key_of(user.id) == group
             answer: bool | None = own or group in self._players.profile(user.id).groups
         else:
-            self._allowance.spend(user.id, ASKING_TELEGRAM)
+            try:
+                self._allowance.spend(("asking Telegram", user.id), ASKING_TELEGRAM)
+            except TooMany:
+                # Telegram has just been asked about them many times, so its last word stands.
+                if members.includes(group, user.id):
+                    return
+                raise
             answer = self._is_member(chat, user.identity.telegram)
             if answer:
                 members.seen(group, user.id)

@@ -120,3 +120,13 @@ def test_a_rematch_unseats_someone_of_whose_ban_the_bot_was_not_told(hall, site)
     again = hall.rooms.get(party.table.rematch)
     assert (again.table.names, "Eli" in party.board.text) == (("Ada", "Ben", "Cleo", "Dev"), False)
     assert statuses(site, party.people[4], [f"rooms/{again.id}"]) == {403}
+
+
+def test_leafing_quickly_through_a_groups_pages_neither_floods_telegram_nor_is_refused(hall, site):
+    party = hall.party().open(1)
+    site.app.access.allowance.now = lambda: 0
+    path = f"pages/groups/{hall.rooms.get(party.id).group}/games"
+    people = user_of(party.people[1]), user_of(hall.telegram.person("Zed"))
+    member, outsider = ({site.get(person, path).status_code for _ in range(30)} for person in people)
+    assert (member, outsider) == ({200}, {403, 429})
+    assert len(hall.telegram.calls("getChatMember")) <= 20

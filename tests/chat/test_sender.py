@@ -469,3 +469,15 @@ def test_an_ending_goes_before_a_lobby_that_opens_at_once(hall):
     party.answer(3, 0)
     party.say(0, "/newgame")
     assert ["wins!" in message.text for message in party.group.bot_messages[-2:]] == [True, False]
+
+
+def test_a_board_whose_reply_was_lost_is_not_left_as_the_chats_last_word(hall):
+    party = hall.party().open(1)
+    hall.telegram.fail(Fault.TIMEOUT_AFTER, "sendMessage")
+    hall.wait(MINUTE)
+    hall.say(party.people[0], party.group, "/status")
+    hall.wait(1)
+    hall.restart()
+    party.tap(1, "Join")
+    hall.wait(MINUTE)
+    assert "2. Ben" in party.group.last.text

@@ -21,6 +21,7 @@ class Crowd:
         in_comments = kind == "supergroup" and rng.random() < 0.3
         self.chat = self.group.channel_post("Avalon tonight") if in_comments else self.topic or self.group
         self.witness = world.witnesses[self.group] = Witness(world, self.group, self.people)
+        self.witness.in_comments = in_comments
         self.timer = rng.choice(["off", "off", "off", "60", "60", "300"])
         self.games_wanted = rng.choice([1, 2])
         self.stalls = {person: rng.choice([0, 0, 0, 0, 0.004, 0.03]) for person in self.people}

@@ -35,6 +35,8 @@ class Made(NamedTuple):
 
 
 class Witness:
+    in_comments = False
+
     def __init__(self, world, group, people):
         self.world, self.group = world, group
         self.people = {user_of(person).id: person for person in people}
@@ -90,7 +92,9 @@ class Witness:
         def failed_look_ups():
             return sum(call.status != 200 for call in self.world.telegram.calls("getChatMember"))
 
-        out = not self.is_in(request.person)
+        # People play in a channel's comments without joining its group, so there only a ban shuts them out.
+        status = self.group.status(request.person.id)
+        out = status == "kicked" if self.in_comments else status in GONE
         failed_before = out and failed_look_ups()
         with self.request(request):
             reply = self.world.in_app(request.person, path, body)

@@ -35,6 +35,8 @@ WATCHED_FOR = 10.0
 DOUBLE_TAP = 0.8
 REPOST_EVERY = 20.0
 MAX_OUTDATED = 40
+# A delivery has this for its prompt when a message whose id we never learned may have come after its board.
+IN_DOUBT = "?"
 
 Change = Callable[[Delivery], Delivery]
 Work = Callable[[Snapshot, Delivery], Awaitable[None]]
@@ -113,7 +115,8 @@ class RoomMessages:
 
     async def _tell(self, room: Snapshot, delivery: Delivery) -> None:
         table, told, sent = room.table, delivery.told, delivery.board
-        editable = sent and not self._retries.without_buttons and batches.fit_board(room, sent.start)
+        newest = delivery.prompt != IN_DOUBT and not self._retries.without_buttons
+        editable = sent and newest and batches.fit_board(room, sent.start)
         if table.closed in ("host", "empty") and sent is None and table.board is None:
             # It was opened and cancelled before the chat ever saw it, so there is nothing to explain.
             await self._finish(room, delivery)
@@ -279,8 +282,8 @@ class RoomMessages:
         except TelegramError as error:
             if may_have_arrived(error):
                 self._retries.unanswered(self._clock(), self.room.version)
-                # A request for the board is used up, or it would keep the copies coming.
-                await self._record(delivery, partial(replace, buried=False))
+                # A new board is owed in any case, so a request for one is used up and can be made again.
+                await self._record(delivery, partial(replace, buried=False, prompt=IN_DOUBT))
             raise
         self._retries.answered()
         return message_id

@@ -63,11 +63,11 @@ class ChatBot:
         self._links, self._leading = links, leading
         self.webhook_secret = webhook_secret(token)
         self.deliveries, self._menus = Deliveries(service), Menus(service.store)
-        parts = BotParts(self._bot, service, self.deliveries, links, clock)
+        parts = BotParts(self._bot, service, self.deliveries, ChatMembers(self._bot, service), links, clock)
         self.sender = Sender(parts, leading)
         self._handlers, self._turns = Handlers(parts, self.sender), Turns()
         self._handlers.register(self._application)
-        self.is_member = ChatMembers(self._bot, service).is_member
+        self.is_member = parts.members.is_member
         self.connected = False
         # This is true while polling is the only way in and isn't working. Nobody can move, so no time passes.
         self.cut_off = not links.public_url

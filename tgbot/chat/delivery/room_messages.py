@@ -16,6 +16,7 @@ from tgbot.chat.delivery.failures import Failure, failure_of, may_have_arrived
 from tgbot.chat.delivery.jobs import Job, Kind
 from tgbot.chat.delivery.retries import Retries
 from tgbot.chat.delivery.shown_board import ShownBoard
+from tgbot.chat.members import ChatMembers
 from tgbot.chat.render import board
 from tgbot.chat.render.keyboard import keyboard
 from tgbot.chat.render.markup import has_mentions, link_mentions
@@ -49,6 +50,7 @@ class BotParts:
     bot: Bot
     service: Service
     deliveries: Deliveries
+    members: ChatMembers
     links: Links
     clock: Callable[[], float]
 
@@ -115,8 +117,8 @@ class RoomMessages:
 
     async def _tell(self, room: Snapshot, delivery: Delivery) -> None:
         table, told, sent = room.table, delivery.told, delivery.board
-        newest = delivery.prompt != IN_DOUBT and not self._retries.without_buttons
-        editable = sent and newest and batches.fit_board(room, sent.start)
+        needs_new_board = delivery.prompt == IN_DOUBT or self._retries.without_buttons
+        editable = sent and not needs_new_board and batches.fit_board(room, sent.start)
         if table.closed in ("host", "empty") and sent is None and table.board is None:
             # It was opened and cancelled before the chat ever saw it, so there is nothing to explain.
             await self._finish(room, delivery)

@@ -18,7 +18,6 @@ from tgbot.chat.delivery.notes import Notes
 from tgbot.chat.delivery.rate_limits import overall_limit
 from tgbot.chat.delivery.replies import Allowances, Reply
 from tgbot.chat.delivery.room_messages import BotParts, RoomMessages
-from tgbot.chat.members import ChatMembers
 from tgbot.chat.render.outgoing import Outgoing
 from tgbot.chat.render.popups import Popup, clipped
 from tgbot.players import User
@@ -45,7 +44,7 @@ class Sender:
         self.on_call: Callable[[str], None] = lambda result: None
         self._parts, self._bot, self._clock, self._leading = parts, parts.bot, parts.clock, leading
         self._notes = Notes(parts.service, parts.links)
-        self._allowances, self._members = Allowances(parts.clock), ChatMembers(parts.bot, parts.service)
+        self._allowances = Allowances(parts.clock)
         # Rooms whose delivery has yet to be read or made, those just read, and when to try that next.
         self._new: dict[str, Snapshot] = {}
         self._opened: set[str] = set()
@@ -169,7 +168,7 @@ class Sender:
                     and room.table.kind == "group"
                     and (chat := self._parts.deliveries.chat_of(room.id))
                 ):
-                    self._spawn(self._members.check_guests(chat, room))
+                    self._spawn(self._parts.members.check_guests(chat, room))
                 self._changed[room.id] = None
             except (StorageError, NotFound) as error:
                 log.warning("sending will be tried again: %s", error)

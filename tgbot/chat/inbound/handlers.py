@@ -31,7 +31,7 @@ from tgbot.chat.inbound.repeats import Repeats
 from tgbot.chat.inbound.request import Request
 from tgbot.chat.inbound.taps import Taps
 from tgbot.chat.inbound.topics import Topics
-from tgbot.chat.members import ChatMembers, is_in
+from tgbot.chat.members import is_in
 from tgbot.chat.render.buttons import Data
 from tgbot.chat.render.outgoing import Outgoing
 from tgbot.chat.render.popups import Popup
@@ -65,7 +65,7 @@ class Handlers:
         self._taps = Taps(parts.service, parts.deliveries)
         self._topics = Topics(parts.deliveries)
         self._seen = FIFOCache[int, bool](REMEMBERED_UPDATES)
-        self._repeats, self._members = Repeats(parts.service), ChatMembers(parts.bot, parts.service)
+        self._repeats, self._members = Repeats(parts.service), parts.members
 
     def register(self, application: Application[Any, Any, Any, Any, Any, Any]) -> None:
         new = filters.UpdateType.MESSAGE

@@ -56,6 +56,7 @@ def view_json(view: RoomView, downtime: int) -> bytes:
         "wants_to_host": table.wants_to_host,
         "roles_in_play": table.roles_in_play,
         "board": table.board,
+        "statements": [said.as_json() for said in table.board.statements] if table.board else [],
         "by_computer": [{"event": e.event, "seats": e.by_computer} for _, e in table.played if e.by_computer],
         "outcome": table.board and table.board.outcome,
         "times_out_at": table.times_out_at and round(table.times_out_at) + downtime,

@@ -4,7 +4,21 @@ from dataclasses import dataclass
 
 from hypothesis import strategies as st
 
-from tgbot.game import LIMITS, OPTIONAL_ROLES, Illegal, Move, Rules, State, apply, mix, start, take_back, view
+from tgbot.game import (
+    LIMITS,
+    OPTIONAL_ROLES,
+    Illegal,
+    Move,
+    Rules,
+    State,
+    Statement,
+    apply,
+    mix,
+    say,
+    start,
+    take_back,
+    view,
+)
 
 
 @dataclass(frozen=True)
@@ -43,6 +57,9 @@ class Game:
 
     def move(self, seat, *choice):
         return Game(apply(self.state, Move(seat, self.state.step.id, choice)))
+
+    def say(self, by, kind, seat=None, value=None):
+        return Game(say(self.state, Statement(by, kind, seat, value)))
 
     def take_back(self, seat):
         return Game(take_back(self.state, seat, self.state.step.id))

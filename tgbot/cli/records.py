@@ -12,8 +12,8 @@ from pydantic_core import from_json
 
 from tgbot.game import BadRecord, Record, Refusal, State, parse, replay
 
-# The longest legal game, with every option on, takes under 8,000 characters.
-MAX_RECORD = 64_000
+# The longest legal game, with every option on, takes under 8,000 characters, and all its talk under 170,000.
+MAX_RECORD = 256_000
 
 Result = dict[str, Any]
 

@@ -11,10 +11,12 @@ from tgbot.game.history import Proposal, Round, rounds, sides_after
 from tgbot.game.parsing import parse
 from tgbot.game.records.record import Record, write_record
 from tgbot.game.records.replay import BadRecord, replay
-from tgbot.game.refusals import Forbidden, Illegal, Refusal, Stale
+from tgbot.game.refusals import Forbidden, Illegal, Refusal, Stale, TooMany
 from tgbot.game.roles.specs import OPTIONAL_ROLES, ROLES, SPECS, Label, Role, Side, dealt_side, shown_as
 from tgbot.game.rules import LIMITS, PRESETS, LancelotVariant, RejectionRule, Rejections, Rules, Shooter
 from tgbot.game.sizes import EVIL_SEATS, MAX_PLAYERS, MIN_PLAYERS, QUESTS_TO_WIN, fails_needed
 from tgbot.game.state import Learned, Move, Secrecy, State, Step
+from tgbot.game.statements import STATEMENTS_A_GAME, STATEMENTS_A_STEP, Statement, StatementKind
+from tgbot.game.talking import say, statements_left
 from tgbot.game.transitions import halt
 from tgbot.game.views import Board, Prompt, QuestToken, Reveal, Secret, View, Waiting, view

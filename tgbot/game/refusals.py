@@ -20,3 +20,7 @@ class Stale(Refusal):
 
 class Forbidden(Refusal):
     """This is someone else's to do."""
+
+
+class TooMany(Refusal):
+    """A stated limit has been reached."""

@@ -7,6 +7,7 @@ from typing import Literal
 from tgbot.game.events import Chose, Event, Option, Outcome
 from tgbot.game.roles.specs import SPECS, Role, Side
 from tgbot.game.rules import Rules
+from tgbot.game.statements import Statement
 
 # At a "named" step the table sees who has yet to answer, and at a "counted" one only how many have answered.
 # At a "covert" step it doesn't even see who is asked, or what they may choose.
@@ -68,6 +69,7 @@ class State:
     failing: tuple[int, ...] = ()
     learned: tuple[Learned, ...] = ()
     events: tuple[Event, ...] = ()
+    statements: tuple[Statement, ...] = ()
     outcome: Outcome | None = None
 
     @property

@@ -11,6 +11,7 @@ from tgbot.game.roles.specs import Role, Side
 from tgbot.game.rules import Rules
 from tgbot.game.sizes import TEAM_SIZES, fails_needed
 from tgbot.game.state import Learned, Secrecy, State, Step
+from tgbot.game.statements import Statement
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +70,7 @@ class Board:
     face_up: tuple[str, ...]
     waiting: Waiting | None
     events: tuple[Event, ...]
+    statements: tuple[Statement, ...]
     outcome: Outcome | None
     reveal: Reveal | None
 
@@ -117,6 +119,7 @@ def _board(state: State) -> Board:
         face_up=tuple(card for variant in in_force for card in variant.face_up(state)),
         waiting=_waiting(state, state.step) if state.step else None,
         events=state.events,
+        statements=state.statements,
         outcome=state.outcome,
         reveal=_reveal(state) if state.outcome else None,
     )

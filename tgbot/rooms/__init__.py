@@ -1,7 +1,8 @@
 """One room: its lobby, seats, game, polls and clock. It knows nothing of Telegram."""
 
+from tgbot.game import TooMany
 from tgbot.rooms.model import Setup
-from tgbot.rooms.refusals import NotFound, TooMany
+from tgbot.rooms.refusals import NotFound
 from tgbot.rooms.service import Rooms
 from tgbot.rooms.view import RoomView, Snapshot, Table, Viewer
 

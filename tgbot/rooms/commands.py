@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import ClassVar
 
-from tgbot.game import Forbidden, Illegal, Rules, Stale, State
+from tgbot.game import Forbidden, Illegal, Rules, Stale, State, TooMany
 from tgbot.players import NOBODY, Person, is_guest
 from tgbot.players.names import look_alike
 from tgbot.rooms.model import Lobby, Playing, Room, Seat
-from tgbot.rooms.refusals import NotHost, TooMany
+from tgbot.rooms.refusals import NotHost
 
 Deal = Callable[[Rules, int, Random], State]
 

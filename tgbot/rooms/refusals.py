@@ -21,10 +21,6 @@ def too_late() -> TooLate:
     return TooLate("That came too late: the computer was playing for you. The seat is yours again.")
 
 
-class TooMany(Refusal):
-    """A stated limit has been reached."""
-
-
 class NeedsAdmin(Forbidden):
     """An admin of the group could do this. A door that meets it asks Telegram, and may try again as one."""
 

@@ -5,12 +5,11 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from random import Random
 
-from tgbot.game import Forbidden, Refusal
+from tgbot.game import Forbidden, Refusal, TooMany
 from tgbot.players import NOBODY, Person, PlayerId, Players, Profile, User
 from tgbot.rooms.commands import Command, Context, Deal
 from tgbot.rooms.handle import handle
 from tgbot.rooms.model import Room
-from tgbot.rooms.refusals import TooMany
 from tgbot.rooms.repository import Repository, found
 from tgbot.rooms.rules.erasing import may_have_forgotten
 from tgbot.rooms.rules.handover import AskForSeat, displaced

@@ -10,6 +10,7 @@ from tgbot.game.history import rounds
 from tgbot.game.roles.specs import Role, Side
 from tgbot.game.rules import LIMITS, Rules
 from tgbot.game.sizes import MAX_PLAYERS, QUESTS
+from tgbot.game.statements import STATEMENTS_A_GAME, Statement, StatementKind
 from tgbot.game.views import Board
 
 
@@ -62,6 +63,18 @@ class QuestRecord(_Entry):
     failed_by: Seats | None = None
 
 
+class StatementRecord(BaseModel):
+    by: Whole
+    kind: Tidied[StatementKind]
+    seat: Whole | None = None
+    value: Tidied[str] | None = None
+    after: Whole
+
+    @property
+    def statement(self) -> Statement:
+        return Statement(self.by, self.kind, self.seat, self.value, self.after)
+
+
 class Record(BaseModel):
     id: Annotated[int | str, BeforeValidator(_checked_id)]
     roles: Annotated[list[Tidied[Role]], Field(max_length=MAX_PLAYERS)]
@@ -70,6 +83,9 @@ class Record(BaseModel):
     rules: Rules | None = None
     loyalty: Annotated[list[Tidied[str]], Field(max_length=QUESTS)] | None = None
     quests: Annotated[list[QuestRecord], Field(max_length=QUESTS)]
+    statements: Annotated[list[StatementRecord], Field(max_length=MAX_PLAYERS * STATEMENTS_A_GAME)] | None = (
+        None
+    )
     shot: Whole | None = None
     winner: Tidied[Side] | None = None
     ending: Tidied[Ending] | None = None
@@ -102,6 +118,7 @@ def write_record(game_id: int | str, board: Board) -> dict[str, Any]:
             }
             for played in rounds(board.events)
         ],
+        **({"statements": [said.as_json() for said in board.statements]} if board.statements else {}),
         "shot": next((event.target for event in board.events if isinstance(event, Shot)), None),
         "winner": board.outcome.winner,
         "ending": board.outcome.ending,

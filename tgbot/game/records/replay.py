@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import combinations
 
 from tgbot.game.engine import apply_together, start
@@ -11,6 +12,7 @@ from tgbot.game.refusals import Refusal
 from tgbot.game.roles.specs import OPTIONAL_ROLES
 from tgbot.game.rules import Rules
 from tgbot.game.state import Move, State, Step
+from tgbot.game.statements import check_statement
 
 
 class BadRecord(Exception):
@@ -44,7 +46,7 @@ def replay(record: Record) -> tuple[State, list[Move]]:
             game.choose(game.expect("shot"), record.shot)
         except (Refusal, BadRecord) as error:
             raise BadRecord(f"the shot: {error}") from None
-    state = game.state
+    state = _with_statements(game.state, record)
     if state.step is not None:
         raise BadRecord(f"the record stops while the game waits for a {state.step.kind}")
     assert state.outcome is not None
@@ -53,6 +55,20 @@ def replay(record: Record) -> tuple[State, list[Move]]:
             f"the moves end in {state.outcome.ending} and a win for {state.outcome.winner}, not as recorded"
         )
     return state, game.moves
+
+
+def _with_statements(state: State, record: Record) -> State:
+    """`state` is where the record's moves end. No move depends on a statement, so they are added last."""
+    statements, earliest = tuple(each.statement for each in record.statements or ()), 0
+    for number, statement in enumerate(statements, 1):
+        try:
+            check_statement(statement, state.players)
+        except Refusal as refusal:
+            raise BadRecord(f"statement {number}: {refusal}") from None
+        if not earliest <= statement.events <= len(state.events):
+            raise BadRecord(f"statement {number}: after must be from {earliest} to {len(state.events)}")
+        earliest = statement.events
+    return replace(state, statements=statements)
 
 
 class _Replay:

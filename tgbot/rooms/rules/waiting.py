@@ -8,12 +8,11 @@ streak, if that is higher than their own. Anyone else waits for a seat that no p
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from tgbot.game import MAX_PLAYERS, Stale
+from tgbot.game import MAX_PLAYERS, Stale, TooMany
 from tgbot.players import PlayerId
 from tgbot.rooms.commands import Command, Context
 from tgbot.rooms.log import SeatPassed
 from tgbot.rooms.model import Lobby, Room, Seat, Waiter
-from tgbot.rooms.refusals import TooMany
 
 MAX_WAITING = 20
 

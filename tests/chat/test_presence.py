@@ -135,6 +135,7 @@ def test_an_admin_moves_the_game_on_alone(hall, party):
     party.start(FIVE).group.promote(party.people[SPECTATOR])
     hall.wait(4 * MINUTE)
     party.tap(SPECTATOR, "Move on")
+    hall.wait(0)
     assert party.waiting.kind == "vote"
 
 

@@ -236,6 +236,7 @@ def test_the_table_moves_on_the_late_player_comes_back_and_polls_are_counts(club
     expect(ben.page.locator("#alerts p")).to_have_text("Votes to move on: 1 of 3")
     expect(ada.page.locator("#alerts p")).to_have_text("Votes to move on: 1 of 3 Your vote is counted.")
     game.act(2, "force", game.waiting.id).act(3, "force", game.waiting.id)
+    club.wait(0)
     expect(ben.page.locator('[data-seat="1"]')).to_contain_text("Away")
     ben.press("I'm back")
     expect(ada.page.locator('[data-seat="1"]')).not_to_contain_text("Away")

@@ -24,7 +24,9 @@ def test_after_the_reminder_half_can_move_on_and_the_late_are_then_away(club):
     club.wait(1)
     game.act(0, "force", step).act(0, "force", step).act(1, "force", step)
     assert (game.waiting.id, game.table.polls["move_on"]) == (step, (2, 3))
-    assert (game.act(3, "force", step).waiting.kind, game.absent) == ("card", {2: "away"})
+    game.act(3, "force", step)
+    club.wait(0)
+    assert (game.waiting.kind, game.absent) == ("card", {2: "away"})
 
 
 def test_moving_on_past_a_card_marks_nobody(club, game):
@@ -32,6 +34,7 @@ def test_moving_on_past_a_card_marks_nobody(club, game):
     club.wait(3 * MINUTE)
     for who in range(3):
         game.act(who, "force", step)
+    club.wait(0)
     assert (game.entries(log.Skipped), game.absent) == ([log.Skipped("forced", ())], {})
 
 
@@ -173,7 +176,9 @@ def test_an_away_player_is_brought_back_before_opening_a_poll(club, timed):
 def test_an_admin_decides_a_poll_alone(club, game):
     assert game.act(2, "ask_to_host", admin=True).table.host == 2
     club.wait(3 * MINUTE)
-    assert game.act(VISITOR, "force", game.waiting.id, admin=True).waiting.kind == "vote"
+    game.act(VISITOR, "force", game.waiting.id, admin=True)
+    club.wait(0)
+    assert game.waiting.kind == "vote"
     assert game.act(VISITOR, "cancel", admin=True).table.closed == "admin"
 
 

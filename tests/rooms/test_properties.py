@@ -17,11 +17,12 @@ from tgbot.rooms.commands import Context
 from tgbot.rooms.handle import handle
 from tgbot.rooms.model import Room, Seat
 from tgbot.rooms.rules.clock import DAY, ChatFailing, ChatShowed, ServerBack
-from tgbot.rooms.rules.deadlines import Elapse, next_due
+from tgbot.rooms.rules.deadlines import Elapse, TakeTurn, first_deadline
 from tgbot.rooms.rules.handover import ApproveSeat, AskForSeat
 from tgbot.rooms.rules.lobby import Start
 from tgbot.rooms.rules.moves import Answer
 from tgbot.rooms.rules.presence import LeftGroup
+from tgbot.rooms.thinking import Thinking
 
 CROWD = [*(user.person for user in PEOPLE[:7]), Person("guest-1", "Yan"), Person("guest-2", "")]
 
@@ -42,9 +43,11 @@ def changes(seed, kind):
         if luck < 0.15 or turn > 100:
             server = ctx = replace(
                 server,
-                now=max(server.now, min(next_due(room), server.now + (DAY if turn <= 100 else 99 * DAY))),
+                now=max(
+                    server.now, min(first_deadline(room).at, server.now + (DAY if turn <= 100 else 99 * DAY))
+                ),
             )
-            command = Elapse()
+            command = Thinking().command_due(room, ctx.now, rng)
         elif luck < 0.3:
             showed = ChatShowed(waiting.id, len(room.log))
             ctx, command = (
@@ -63,7 +66,7 @@ def changes(seed, kind):
             command = command_for(action, value)
         with suppress(Refusal):
             room = handle(room, command, ctx)
-        yield before, isinstance(command, Elapse), room
+        yield before, isinstance(command, Elapse | TakeTurn), room
     raise AssertionError("the room never closed")
 
 

@@ -13,6 +13,7 @@ from tgbot.rooms.rules.clock import ChatShowed
 from tgbot.rooms.rules.lobby import SetRules
 from tgbot.rooms.rules.moves import Answer
 from tgbot.rooms.rules.upkeep import ChatDone
+from tgbot.rooms.thinking import Thinking
 from tgbot.storage import open_store
 
 NAMES = ("Ada", "Ben", "Cleo", "Dev", "Eli", "Fay", "Gus", "Hana", "Ivo", "Jun", "Kit", "Lea")
@@ -42,7 +43,7 @@ class Deal:
 
 
 class Club:
-    def __init__(self, folder, clock=None, seed=0, url=None):
+    def __init__(self, folder, clock=None, seed=0, url=None, workers=None):
         self.folder, self.url, self.clock, self.rng, self.deal = (
             folder,
             url,
@@ -51,11 +52,13 @@ class Club:
             Deal(),
         )
         self._chats, self.chat_is_up = count(CHAT, -1), True
+        self._workers = workers
         self._open()
 
     def _open(self):
         self.store = open_store(self.folder, self.url)
-        self.service = Service(self.store, self.clock, rng=self.rng, deal=self.deal)
+        thinking = Thinking(self._workers)
+        self.service = Service(self.store, self.clock, rng=self.rng, deal=self.deal, thinking=thinking)
         self.rooms, self.scheduler = self.service.rooms, self.service.scheduler
         self.scheduler.resume()
         self.rooms.watch(self._show_in_chat)

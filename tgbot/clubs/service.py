@@ -40,6 +40,7 @@ from tgbot.rooms.receipts import Attempt, Repeated
 from tgbot.rooms.rules.hosting import ShareScreen
 from tgbot.rooms.rules.splitting import Split
 from tgbot.rooms.scheduler import Scheduler
+from tgbot.rooms.thinking import Thinking
 from tgbot.storage import Store
 
 
@@ -53,6 +54,7 @@ class Service:
         wall: Callable[[], float] | None = None,
         rng: Random | None = None,
         deal: Deal = game.deal,
+        thinking: Thinking | None = None,
     ) -> None:
         rng = rng or SystemRandom()
         self.wall = wall or now
@@ -71,7 +73,7 @@ class Service:
         self.counting = Counting(archive, self.players)
         self.voiding = Voiding(store, archive, self.players, self.rooms)
         self.splitting = Splitting(self.rooms, self.opening.lobbies, self.seating, self.statistics.ratings)
-        self.scheduler = Scheduler(self.rooms, self.counting.count)
+        self.scheduler = Scheduler(self.rooms, self.counting.count, thinking or Thinking())
         self.scheduler.on_resume.append(lists.take_in)
         self.erasure = Erasure(
             self.players, self.rooms, self.groups, archive, self.scheduler, self.moderation

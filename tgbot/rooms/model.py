@@ -118,6 +118,8 @@ class Poll:
     # In a poll for a new host: who asks, and whether the host has done anything since.
     candidate: PlayerId | None = None
     host_acted: bool = False
+    # A poll to move on has carried, and stays until the computer has its answers for those who are late.
+    carried: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,9 +7,10 @@ from contextlib import suppress
 from tgbot.rooms.model import Room, Scoring
 from tgbot.rooms.repository import Unsettled
 from tgbot.rooms.rules.clock import ServerBack
-from tgbot.rooms.rules.deadlines import Elapse, next_due
+from tgbot.rooms.rules.deadlines import AT_ONCE, first_deadline
 from tgbot.rooms.rules.upkeep import Counted
 from tgbot.rooms.service import Rooms
+from tgbot.rooms.thinking import Thinking
 from tgbot.storage import Invalid, TooNew, Unavailable
 
 log = logging.getLogger(__name__)
@@ -18,9 +19,10 @@ RETRY_AFTER = 5.0
 
 
 class Scheduler:
-    def __init__(self, rooms: Rooms, count: Callable[[Room], Scoring | None]) -> None:
+    def __init__(self, rooms: Rooms, count: Callable[[Room], Scoring | None], thinking: Thinking) -> None:
         """`count` adds a finished game to the statistics. It may be called twice for one game."""
         self._rooms, self._repository, self._count = rooms, rooms.repository, count
+        self._thinking = thinking
         self._due: dict[str, float] = {}
         # Each is called with the id of a settled room, to delete what was kept for it.
         self.on_settled: list[Callable[[str], None]] = []
@@ -37,10 +39,11 @@ class Scheduler:
         return len(self._due)
 
     def next_due(self) -> float | None:
-        return min(self._due.copy().values(), default=None)
+        return min(self._agenda().values(), default=None)
 
     def resume(self) -> None:
         """Take over the deadlines after the server was down, or after another instance had them."""
+        self._thinking.forget_all()
         self._repository.wake_all()
         for room_id in self._due.copy():
             self._rooms.tell(room_id, ServerBack())
@@ -52,6 +55,7 @@ class Scheduler:
     def stand_by(self) -> None:
         """Forget the deadlines, which another instance runs."""
         self._due.clear()
+        self._thinking.forget_all()
 
     def tick(self, check_clock: Callable[[], object] = lambda: None) -> None:
         """Carry out every deadline that has come. One failing room doesn't hold up the others.
@@ -59,18 +63,22 @@ class Scheduler:
         `check_clock` is called once a room is read, because a restore may have put both back in between.
         """
         now = self._rooms.now()
-        for room_id in [room_id for room_id, due in self._due.copy().items() if due <= now]:
+        for room_id in [room_id for room_id, due in self._agenda().items() if due <= now]:
             try:
                 room = self._repository.find(room_id)
                 check_clock()
                 if room is None or room.settled or room.uncounted:
+                    self._thinking.forget(room_id)
                     self.settle(room_id)
                 else:
-                    self._rooms.tell(room_id, Elapse())
+                    ctx = self._rooms.context()
+                    if command := self._thinking.command_due(room, ctx.now, ctx.rng):
+                        self._rooms.tell(room_id, command)
             except Unavailable:
                 raise
             except Exception:
                 log.exception("a deadline failed in room %.6s", room_id)
+                self._thinking.forget(room_id)
                 self._due[room_id] = now + RETRY_AFTER
         for chore in self.on_tick:
             try:
@@ -91,8 +99,13 @@ class Scheduler:
             self._repository.unsettled.update(room_id, lambda _: None)
             self._due.pop(room_id, None)
 
+    def _agenda(self) -> dict[str, float]:
+        """When each room needs attention. One that is being thought about waits for the answer."""
+        return self._due | self._thinking.look_at()
+
     def _plan(self, room: Room) -> None:
-        self._due[room.id] = 0.0 if room.uncounted else next_due(room) or 0.0
+        deadline = None if room.uncounted else first_deadline(room)
+        self._due[room.id] = self._thinking.starts_at(deadline) if deadline else AT_ONCE
 
     def _marked(self, room_id: str, mark: Unsettled | None) -> None:
         """An instance that runs no deadlines learns in this way that it can forget a room."""

@@ -25,6 +25,7 @@ from miniapp import MiniApp
 from tgbot import game
 from tgbot.clubs import Service
 from tgbot.rooms.commands import Deal
+from tgbot.rooms.thinking import Thinking
 from tgbot.rooms.uptime import Uptime
 from tgbot.server.asgi import create_asgi_app
 from tgbot.server.timekeeper import Timekeeper
@@ -114,7 +115,9 @@ class Server(ABC):
         try:
             self.store = open_store(data_dir, database_url)
             self._uptime = Uptime(self.store)
-            self.service = Service(self.store, self._uptime, time.time, deal=deal)
+            self.service = Service(
+                self.store, self._uptime, time.time, deal=deal, thinking=Thinking.on_threads()
+            )
         except StorageError as error:
             raise click.ClickException(str(error)) from None
         self._fatal: str | None = None

@@ -1,4 +1,4 @@
-"""The thread that runs deadlines and computer players, on whichever instance leads."""
+"""The thread that runs the deadlines, on whichever instance leads."""
 
 import logging
 import threading
@@ -41,6 +41,7 @@ class Timekeeper(threading.Thread):
     def stop(self) -> None:
         self._stopping.set()
         self.join(1)
+        self._scheduler.stand_by()
 
     def step(self) -> None:
         if not self._store.leading:

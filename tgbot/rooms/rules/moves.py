@@ -1,19 +1,14 @@
-"""Moves, by people and by the computer, and what the room does when a step ends."""
+"""People's moves, and what the room does when a step ends."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from random import Random
-from typing import Literal
 
 from tgbot.game import (
-    Chose,
     Forbidden,
     Illegal,
     Move,
     Option,
     QuestEnded,
     State,
-    View,
     apply,
     check_choice,
     open_step,
@@ -21,13 +16,10 @@ from tgbot.game import (
     view,
 )
 from tgbot.rooms.commands import Command, Context, require_playing, require_seat
-from tgbot.rooms.log import Claimed, Happened, Pitched, Played, PollLapsed, Skipped, TimerChanged
-from tgbot.rooms.model import Finished, Playing, Presence, Room
+from tgbot.rooms.log import Happened, Played, PollLapsed, TimerChanged
+from tgbot.rooms.model import Finished, Playing, Room
 from tgbot.rooms.refusals import too_late
 from tgbot.rooms.rules import clock, presence
-
-# NumPy takes 12 MB, so it is loaded for the first computer player or debrief.
-lazy from tgbot import ai
 
 
 @dataclass(frozen=True)
@@ -133,45 +125,3 @@ def advance(room: Room, game: State, now: float) -> Room:
         room = room.logging(Happened("resumed"))
     paused = old.paused if old and old.paused != "time_up" else None
     return replace(room, phase=Playing(game, clock.for_step(room, game.step, now), paused))
-
-
-def skip(room: Room, why: Literal["timed_out", "forced"], ctx: Context) -> Room:
-    """Go on without those who are late. They become away, unless the table mustn't know who they are."""
-    playing, late = require_playing(room), clock.named_as_late(room)
-    away = Presence("away", kept_until=ctx.now + presence.KEPT_FOR)
-    return play_for(presence.set_presence(room.logging(Skipped(why, late)), late, away), playing.pending, ctx)
-
-
-def play_for(room: Room, seats: Iterable[int], ctx: Context) -> Room:
-    """Have the computer answer the open prompt for each of `seats`, from that seat's own view."""
-    claims = [(entry.seat, entry.subject, entry.side) for entry in room.log if isinstance(entry, Claimed)]
-    for seat in seats:
-        playing = require_playing(room)
-        mine = view(playing.game, seat)
-        choice = _suggested(mine, playing) or ai.decide(mine, ctx.rng, claims)
-        game = apply(playing.game, Move(seat, playing.step.id, choice))
-        if not room.seats[seat].computer:
-            room = replace(room, phase=replace(playing, by_computer=(*playing.by_computer, seat)))
-        room = _with_remark(
-            advance(room, game, ctx.now), view(game, seat), playing.step.kind, choice, ctx.rng
-        )
-    return room
-
-
-def _suggested(mine: View, playing: Playing) -> tuple[Option, ...]:
-    # While the Lancelots have changed sides, any of the seats that it was shown may be Good.
-    switches = sum(isinstance(event, Chose) and event.value == "switch" for event in mine.board.events)
-    allies = mine.secret.knows if mine.secret and not switches % 2 else ()
-    for ally, target in reversed(playing.suggestions):
-        if ally in (mine.seat, *allies) and target in playing.step.options:
-            return (target,)
-    return ()
-
-
-def _with_remark(room: Room, mine: View, kind: str, choice: tuple[Option, ...], rng: Random) -> Room:
-    """A computer can't talk, so it says a set line where a person would have to say something."""
-    if mine.seat is not None and kind == "team":
-        return room.logging(Pitched(mine.seat, ai.pitch(mine.board)))
-    if mine.seat is not None and kind == "lady":
-        return room.logging(Claimed(mine.seat, int(choice[0]), ai.claim(mine, rng)))
-    return room

@@ -13,7 +13,7 @@ from tgbot.rooms.commands import (
 )
 from tgbot.rooms.log import HostNews, PollKind, PollLapsed
 from tgbot.rooms.model import Lobby, Poll, Room
-from tgbot.rooms.rules import clock, hosting, moves
+from tgbot.rooms.rules import clock, hosting
 
 # After this many seconds a poll ends without its majority. A poll to cancel ends with the quest instead.
 LASTS: dict[PollKind, int] = {"move_on": clock.DAY, "host": 90}
@@ -105,7 +105,7 @@ def expire(room: Room, ctx: Context, poll: Poll) -> Room:
 def drop_abandoned(room: Room, now: float) -> Room:
     """A poll lapses when all its votes are taken back, or if it is for a host, when its candidate goes."""
     for poll in room.polls:
-        if room.seat_of(poll.candidate) is None if poll.candidate else not poll.votes:
+        if room.seat_of(poll.candidate) is None if poll.candidate else not (poll.votes or poll.carried):
             room = _lapse(room, poll)
     return room
 
@@ -127,9 +127,9 @@ def _vote(room: Room, kind: PollKind, ctx: Context) -> Room:
 
 
 def _carry(room: Room, poll: Poll, ctx: Context) -> Room:
-    room = _without(room, poll)
     if poll.kind == "move_on":
-        return moves.skip(room, "forced", ctx)
+        return _with(room, replace(poll, carried=True))
+    room = _without(room, poll)
     if poll.kind == "host":
         return hosting.make_host(room, room.seat_of(poll.candidate) or 0)
     return hosting.close(room, "admin" if ctx.admin else "majority", ctx.now)

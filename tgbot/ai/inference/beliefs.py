@@ -10,13 +10,11 @@ from tgbot.ai.inference.cards import by_cards
 from tgbot.ai.inference.deals import Deals, every_deal
 from tgbot.ai.inference.features import encode
 from tgbot.ai.inference.joint import Candidates, joint
+from tgbot.ai.inference.logic import by_reports, deals_that_fit
 from tgbot.ai.inference.network import FITTED, Evidence, Model, read_evidence
 from tgbot.ai.inference.seat_sets import Floats, Ints, mask, members, overlap, sets_of
 from tgbot.ai.inference.timeline import Claim, SideReport, Timeline, side_reports
 from tgbot.game import EVIL_SEATS, Secret, shown_as
-
-# A Good and an Evil holder of the Lady are taken to tell the truth this often.
-_HONESTY = np.array([0.98, 0.5])
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,53 +60,22 @@ def private_beliefs(
     for shown in secret.sightings:
         if "merlin" in shown_as(shown.label):
             merlin = members(np.array([mask(shown.seats)]), seen.players)[0]
-    deals, reports = _deals_that_fit(seen, seat, secret), side_reports(seen, secret.learned, claims)
+    deals, reports = deals_that_fit(seen, seat, secret), side_reports(seen, secret.learned, claims)
     # A seat's own moves tell it nothing, and counting them would only harden its first guess.
     return _weigh(seen, deals, reports, Candidates(1 - own, merlin, percival), model)
 
 
 def exposure(seen: Timeline, seat: int, secret: Secret) -> float:
     """For Merlin: how many times likelier than chance he looks to be Merlin, as far as he can tell."""
-    deals, reports = _deals_that_fit(seen, seat, secret), side_reports(seen, secret.learned, ())
+    deals, reports = deals_that_fit(seen, seat, secret), side_reports(seen, secret.learned, ())
     suspects = _weigh(seen, deals, reports, Candidates.anyone(seen.players), FITTED).merlin
     return float(suspects[seat]) * (seen.players - EVIL_SEATS[seen.players])
-
-
-def possible_evil(seen: Timeline, seat: int, secret: Secret) -> Ints:
-    """The Evil side of each deal that logic alone leaves open to the seat."""
-    deals = _deals_that_fit(seen, seat, secret)
-    possible = _by_reports(deals, side_reports(seen, secret.learned, ())) * by_cards(seen, deals, FITTED) > 0
-    return deals[possible].evil(seen.now.swapped)
-
-
-def _deals_that_fit(seen: Timeline, seat: int, secret: Secret) -> Deals:
-    """The deals that give the seat its role, and show it whom it was shown."""
-    deals, own = every_deal(seen.roles), 1 << seat
-    deals = deals[deals.seats_for(secret.role) & own > 0]
-    for shown in secret.sightings:
-        roles, known = shown_as(shown.label), mask(shown.seats)
-        placed = deals.seats(roles) & ~own
-        if "merlin" in roles:
-            deals = deals[(placed & ~known == 0) & (deals.unplaced() & known > 0)]
-        else:
-            deals = deals[placed == known]
-    return deals
-
-
-def _by_reports(deals: Deals, reports: list[SideReport]) -> Floats:
-    chances = np.ones(len(deals.evil()))
-    for report in reports:
-        evil = deals.evil(report.when.swapped)
-        true = (evil >> report.about & 1) == (report.side == "evil")
-        honesty = 1.0 if report.speaker is None else _HONESTY[evil >> report.speaker & 1]
-        chances *= np.where(true, honesty, 1 - honesty)
-    return chances
 
 
 def _weigh(
     seen: Timeline, deals: Deals, reports: list[SideReport], candidates: Candidates, model: Model
 ) -> Beliefs:
-    prior = by_cards(seen, deals, model) * _by_reports(deals, reports)
+    prior = by_cards(seen, deals, model) * by_reports(deals, reports)
     deals, prior = deals[prior > 0], prior[prior > 0]
     weights = joint(seen, deals, prior, _evidence(seen, model), candidates)
     by_deal = weights @ np.ones(seen.players)

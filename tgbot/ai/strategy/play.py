@@ -1,15 +1,40 @@
 """Answers any prompt, from the seat's view alone."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from random import Random
+from typing import Literal
 
 from tgbot.ai.inference.timeline import Claim
 from tgbot.ai.strategy import evil, good, optional
 from tgbot.ai.strategy.perspective import Perspective
 from tgbot.game import Option, View
 
+Level = Literal["beginner", "regular", "expert"]
 
-def decide(view: View, rng: Random, claims: Sequence[Claim] = ()) -> tuple[Option, ...]:
+
+def suspicions(view: View) -> tuple[float, ...]:
+    """Each seat's chance of being Evil, in the view's seat's own eyes."""
+    return tuple(Perspective(view, Random(0)).beliefs.evil.tolist())
+
+
+def opinion(view: View, stance: Literal["trust", "suspect"], rng: Random) -> int:
+    """The other seat that this one would say it trusts, or suspects."""
+    me = Perspective(view, rng)
+    scores = me.as_servant.evil * (1 if stance == "suspect" else -1)
+    scores[me.seat] = -2
+    return me.best(scores)
+
+
+def preferences(view: View) -> list[tuple[tuple[Option, ...], float]]:
+    """How likely the expert is to give each answer to `view.prompt`, likeliest first."""
+    answers = Counter(decide(view, Random(seed)) for seed in range(8))
+    return [(answer, count / 8) for answer, count in answers.most_common()]
+
+
+def decide(
+    view: View, rng: Random, claims: Sequence[Claim] = (), level: Level = "expert"
+) -> tuple[Option, ...]:
     """The answer to `view.prompt`. `claims` are what the Lady's holders have told the table."""
     prompt = view.prompt
     if prompt is None:

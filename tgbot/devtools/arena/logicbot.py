@@ -5,7 +5,7 @@ For each decision it draws one deal from those that fit its own knowledge and th
 
 from random import Random
 
-from tgbot.ai.inference.beliefs import possible_evil
+from tgbot.ai.inference.logic import possible_evil
 from tgbot.ai.inference.seat_sets import mask
 from tgbot.ai.inference.timeline import timeline
 from tgbot.game import Option, View

@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from flask import Blueprint, Response, request
-from pydantic import BaseModel, Field, StrictInt, StrictStr
+from pydantic import BaseModel, Field, StrictBool, StrictInt, StrictStr
 
 from miniapp.auth import Access, browser_language, checked, credentials
 from miniapp.limits import COSTLY
@@ -14,13 +14,14 @@ from miniapp.screens.painter import Painter, message
 from miniapp.screens.regions import Audience
 from miniapp.signin import Unauthorized
 from tgbot.clubs.admins import Admin
-from tgbot.game import MAX_PLAYERS, MIN_PLAYERS, Illegal, Rules, Stale
+from tgbot.game import MAX_PLAYERS, MIN_PLAYERS, Illegal, Role, Rules, Stale
 from tgbot.players import PlayerId, User
 from tgbot.players.marks import Mark
 from tgbot.presenter import LANGUAGES, words
 from tgbot.rooms import Snapshot
 from tgbot.rooms.actions import DECIDED_BY_ADMINS, command_for
 from tgbot.rooms.commands import Command
+from tgbot.rooms.model import Level, Practice
 from tgbot.rooms.rules.lobby import Join, SetRules
 from tgbot.rooms.rules.moves import Answer, Suggest
 from tgbot.rooms.rules.presence import ComeBack, TakeSeat
@@ -46,6 +47,12 @@ class Action(BaseModel):
 class NewRoom(BaseModel):
     kind: Literal["table", "practice"]
     players: StrictInt | None = None
+    rules: Rules = Rules()
+    role: Role | None = None
+    level: Level = Practice().level
+    guided: StrictBool = False
+    # A program has no role to read, so the game waits only if it is asked to. The Mini App always asks.
+    wait: StrictBool = False
 
 
 class NewTable(Newcomer):
@@ -128,13 +135,16 @@ def routes(access: Access) -> Blueprint:
         w = access.words_for(caller)
         if asked.kind == "table":
             return reply({"room": service.opening.table(caller.user, w.language).id})
-        players = MIN_PLAYERS if asked.players is None else asked.players
         # A new practice game ends the running one. With `?ask`, the caller gets a warning instead.
-        mine = service.rooms.open_for(caller.user.id) if "ask" in request.args else ()
-        if any(room.table.kind == "practice" for room in mine):
+        running = service.opening.running_practice(caller.user.id) if "ask" in request.args else None
+        if running and not (asked.guided and running.table.guided):
             warning = w.t("Your practice game is still running. A new one ends it.")
             return reply({"title": w.t("Start a new practice game"), "warning": warning})
-        return reply({"room": service.opening.practice(caller.user, w.language, players).id})
+        if asked.guided:
+            return reply({"room": service.opening.guided(caller.user, w.language).id})
+        players = MIN_PLAYERS if asked.players is None else asked.players
+        chosen = Practice(players, asked.rules, asked.role, asked.level, wait=asked.wait)
+        return reply({"room": service.opening.practice(caller.user, w.language, chosen).id})
 
     @api.post("/rooms/<room_id>/rematch")
     def rematch(room_id: str) -> Response:

@@ -32,6 +32,8 @@ class Dock(NamedTuple):
     offers: tuple[Offer, ...] = ()
     # The alert that offers the viewer their seat back, which belongs under their thumb.
     absence: Alert | None = None
+    # The same for the alert that a practice game waits for its player to read their role.
+    reading: Alert | None = None
     asked: PromptText | None = None
     # At the shot: what to say once a pick has left the game running.
     not_the_shot: str = ""
@@ -56,6 +58,8 @@ def own_regions(w: Words, view: RoomView, shared: bool) -> dict[str, Alerts | Ro
     may = offers.Rights() if shared else offers.rights_of(table, view.viewer)
     alerts = tuple(offers.alerts(w, table, may))
     absence = next((alert for alert in alerts if alert.key == "absent" and may.come_back), None)
+    reading = next((alert for alert in alerts if alert.key == "reading" and may.player), None)
+    alerts = tuple(alert for alert in alerts if alert is not reading)
     # The seats say who is absent, so that alert is shown only for its buttons.
     at_top = Alerts(table.muted, tuple(a for a in alerts if a.key != "absent" or (a.offers and not absence)))
     if shared:
@@ -65,6 +69,7 @@ def own_regions(w: Words, view: RoomView, shared: bool) -> dict[str, Alerts | Ro
         at_top = at_top._replace(
             neutral=tuple(a for a in offers.alerts(w, table, impersonal) if a.key != "absent")
         )
+    room = "" if table.status == "playing" else table.id
     return {
         "#alerts": at_top,
         "#secret": RolePanel(view.secret, table.names if view.secret else ()),
@@ -72,7 +77,7 @@ def own_regions(w: Words, view: RoomView, shared: bool) -> dict[str, Alerts | Ro
             w,
             view,
             may,
-            Dock("" if table.status == "playing" else table.id, table.status, may.player, absence=absence),
+            Dock(room, table.status, may.player, absence=absence, reading=reading),
         ),
     }
 
@@ -105,7 +110,7 @@ def _dock(w: Words, view: RoomView, may: offers.Rights, dock: Dock) -> Dock:
         return dock._replace(
             rematch=table.rematch, may_rematch=offers.may_rematch(table, may), in_group=table.kind == "group"
         )
-    if secret is None:
+    if secret is None or dock.reading:
         return dock
     # At the shot every phone asks the same, so that none gives the Assassin away.
     prompt = waiting if waiting.secrecy == "covert" else view.prompt

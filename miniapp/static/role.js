@@ -9,7 +9,9 @@ export const onRoleShown = (action) => (whenShown = action);
 export function showRole(shown) {
   $("#secret").hidden = !shown;
   $("[data-peek]")?.setAttribute("aria-expanded", shown);
-  if (shown) whenShown?.();
+  if (!shown) return;
+  document.body.classList.add("looked");
+  whenShown?.();
 }
 
 // A screen reader's double tap comes as a pointer with no size, or on Android as a mouse with no pressure.

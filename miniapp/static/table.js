@@ -20,6 +20,7 @@ export function clearTable(room) {
   shownNews = null;
   setTimer({});
   showRole(false);
+  document.body.classList.remove("looked");
 }
 
 export function update(message) {

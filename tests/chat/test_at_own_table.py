@@ -115,7 +115,8 @@ def test_without_a_mini_app_the_boards_buttons_do_the_rest(tmp_path):
         posted = len(party.group.bot_messages)
         assert "in the group" in privately(hall, ada, "/settings").text
         assert (party.board.buttons[-1].text, len(party.group.bot_messages)) == ("Done", posted)
-        privately(hall, ada, "/practice")
+        hall.tap(ada, privately(hall, ada, "/practice"), "I've read my role")
+        hall.wait(30)
         hall.tap(ada, privately(hall, ada, "/status"), "Lobby")
         hall.wait()
         assert "5. Eli" in ada.private.last.text

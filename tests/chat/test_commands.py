@@ -133,6 +133,7 @@ def test_without_a_public_address_practice_is_played_by_buttons_in_private(tmp_p
     assert "has no Mini App" in party.say(0, "/newgame").chat.last.text
     party.say(0, "/practice 6")
     party.id = hall.rooms.open_for(user_of(party.people[0]).id)[0].id
+    party.tap(0, "I've read my role")
     assert (party.play_out().table.status, len(party.table.seats)) == ("finished", 6)
     assert not any(button.url or button.web_app for message in party.chat.shown for button in message.buttons)
     hall.close()

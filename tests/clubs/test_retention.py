@@ -42,7 +42,7 @@ def lobby_that_called_someone(club):
 
 
 def finished_practice(club):
-    room = Seated(club, club.service.opening.practice(ADA, "en").id, PEOPLE)
+    room = Seated(club, club.service.opening.practice(ADA, "en").id, PEOPLE).act(0, "resume")
     while room.table.status == "playing":
         if prompt := room.view(0).prompt:
             room.move(0, *prompt.options[: prompt.pick])

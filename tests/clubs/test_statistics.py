@@ -104,7 +104,7 @@ def test_nothing_changes_until_a_game_ends_and_cancelled_games_never_count(club)
 
 
 def test_practice_counts_for_nothing(club):
-    room = Seated(club, club.service.opening.practice(PEOPLE[0], "en").id, PEOPLE)
+    room = Seated(club, club.service.opening.practice(PEOPLE[0], "en").id, PEOPLE).act(0, "resume")
     while room.table.status == "playing":
         if prompt := room.view(0).prompt:
             room.move(0, *prompt.options[: prompt.pick])

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from tests.support.club import CHAT, PEOPLE
 from tgbot.game import Forbidden, Illegal, Refusal, Rejections, Stale
 from tgbot.rooms import Setup, TooMany, settings
+from tgbot.rooms.model import Practice
 from tgbot.rooms.service import MAX_OPEN_ROOMS
 
 
@@ -137,7 +138,7 @@ def test_a_room_of_an_unknown_shape_keeps_its_players_out_of_no_other(club):
 
 
 def test_a_new_practice_game_replaces_the_last_and_nobody_can_join_it(club):
-    first, second = (club.service.opening.practice(PEOPLE[0], "en", size) for size in (5, 8))
+    first, second = (club.service.opening.practice(PEOPLE[0], "en", Practice(size)) for size in (5, 8))
     assert (club.rooms.get(first.id).open, second.table.status, len(second.table.seats)) == (
         False,
         "playing",

@@ -5,6 +5,7 @@ import pytest
 from tests.support.club import PEOPLE
 from tgbot.game import Refusal
 from tgbot.rooms import receipts
+from tgbot.rooms.model import Practice
 from tgbot.rooms.rules.clock import Pause, Resume
 from tgbot.rooms.rules.hosting import StayHost
 from tgbot.rooms.rules.lobby import AddComputer, Configure, Fill, Start
@@ -21,7 +22,7 @@ def test_a_repeated_command_changes_nothing_and_is_not_refused(club):
 
 
 def test_the_id_of_a_refused_command_is_not_kept(club):
-    room = club.service.opening.practice(ADA, "en")
+    room = club.service.opening.practice(ADA, "en", Practice(wait=False))
     with pytest.raises(Refusal):
         club.service.do(room.id, ADA, Resume(), once="a")
     club.service.do(room.id, ADA, Pause())

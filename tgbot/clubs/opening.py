@@ -9,16 +9,19 @@ from tgbot.clubs.lobbies import Lobbies
 from tgbot.clubs.rematches import rematches
 from tgbot.clubs.seating import Seating
 from tgbot.clubs.waiting import WaitingLists
-from tgbot.game import MIN_PLAYERS, Forbidden, Illegal, Stale, mix
+from tgbot.game import Forbidden, Stale
 from tgbot.players import PlayerId, Players, User
 from tgbot.rooms import Rooms, Setup, Snapshot, TooMany
+from tgbot.rooms.commands import Command
 from tgbot.rooms.handle import handle
-from tgbot.rooms.model import Kind, Room, Seat
+from tgbot.rooms.model import Finished, Kind, Practice, Room, Seat
 from tgbot.rooms.repository import found
 from tgbot.rooms.rules.erasing import named, unnamed
 from tgbot.rooms.rules.hosting import SwitchScreen, make_host
-from tgbot.rooms.rules.lobby import Fill, Start
+from tgbot.rooms.rules.lobby import Fill
+from tgbot.rooms.rules.practice import DealPractice
 from tgbot.rooms.rules.upkeep import EndPractice, LinkRematch
+from tgbot.storage.locks import KeyLocks
 
 
 class Opening:
@@ -31,6 +34,8 @@ class Opening:
         self.before_storing: list[Callable[[Room], None]] = []
         # Whether an admin has locked the settings of the group with this key.
         self.is_locked: Callable[[str], bool] = lambda group: False
+        # One player's practice games are opened in turn, so that two taps at once leave only one running.
+        self._practising = KeyLocks()
 
     def lobby(
         self,
@@ -64,25 +69,34 @@ class Opening:
         self,
         user: User,
         language: str,
-        players: int = MIN_PLAYERS,
+        chosen: Practice | None = None,
         in_chat: bool = False,
-        setup: Setup | None = None,
+        start: Command | None = None,
     ) -> Snapshot:
-        """Deal a game against computers at once, in place of the user's last. `in_chat` posts its board."""
-        room, ctx = (
-            self._new("practice", self._groups.register(user.id), user, language),
-            self._rooms.context(user.person),
-        )
-        room = handle(replace(room, setup=setup or room.setup, in_chat=in_chat), Fill(players), ctx)
-        try:
-            mix(room.setup.rules, players)
-        except Illegal:
-            room = replace(room, setup=Setup())
-        room = handle(room, Start(), ctx)
+        """Deal a game against computers, in place of the user's last. `in_chat` posts its board.
+
+        A `start` takes the place of the deal, and is given the lobby with the user in its first seat.
+        """
+        chosen, ctx = chosen or Practice(), self._rooms.context(user.person)
+        room = self._new("practice", self._groups.register(user.id), user, language)
+        room = replace(room, setup=Setup(chosen.rules), in_chat=in_chat, practice=chosen)
+        room = handle(handle(room, Fill(chosen.players), ctx), start or DealPractice(chosen), ctx)
         self._prepare(room)
-        for old in self._rooms.open_for(user.id):
-            self._rooms.tell(old.id, EndPractice())
-        return Snapshot(self._add(room, user))
+        lock = self._practising.of("practice", user.id)
+        with lock.mutex:
+            for old in self._rooms.open_for(user.id):
+                self._rooms.tell(old.id, EndPractice())
+            return Snapshot(self._add(room, user))
+
+    def guided(self, user: User, language: str, in_chat: bool = False) -> Snapshot:
+        """The guided first game. Asking again gives the same one until it ends."""
+        running = self.running_practice(user.id)
+        if running and running.table.guided:
+            return running
+        return self.practice(user, language, Practice(level="beginner", guided=True), in_chat)
+
+    def running_practice(self, player: PlayerId) -> Snapshot | None:
+        return next((room for room in self._rooms.open_for(player) if room.table.kind == "practice"), None)
 
     def rematch(self, room_id: str, user: User, in_chat: bool = False) -> Snapshot:
         """A new lobby with a game's settings. A second tap finds it.
@@ -100,10 +114,9 @@ class Opening:
         if user.id in old.removed:
             raise Forbidden("The host or an admin removed you from this table.")
         if old.kind == "practice":
-            running = (room for room in self._rooms.open_for(user.id) if room.table.kind == "practice")
-            return next(running, None) or self.practice(
-                user, old.language, len(old.seats), in_chat, old.setup
-            )
+            # Whoever has finished the guided game goes on to one that has no script.
+            chosen = replace(old.choices, guided=False) if isinstance(old.phase, Finished) else old.choices
+            return self.running_practice(user.id) or self.practice(user, old.language, chosen, in_chat)
         self._seating.require_welcome(old.group, user.id)
         new = replace(self._new(old.kind, old.group, user, old.language), removed=old.removed)
         # Another table may have been dealt with other settings since, and it is those that are locked.

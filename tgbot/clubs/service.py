@@ -24,6 +24,7 @@ from tgbot.clubs.guests import Guests
 from tgbot.clubs.history import History
 from tgbot.clubs.opening import Opening
 from tgbot.clubs.pairing import Pairings
+from tgbot.clubs.practised import Practised
 from tgbot.clubs.retention import Retention
 from tgbot.clubs.screens import Screens
 from tgbot.clubs.seasons import Seasons
@@ -78,6 +79,8 @@ class Service:
         self.erasure = Erasure(
             self.players, self.rooms, self.groups, archive, self.scheduler, self.moderation
         )
+        self.practised = Practised(self.players, self.rooms, self.wall)
+        self.scheduler.on_settled.append(self.practised.note)
         retention = Retention(store, self.players, self.rooms, self.groups, self.wall)
         self.scheduler.on_settled.append(retention.note)
         self.scheduler.on_tick.append(retention.step)

@@ -28,6 +28,8 @@ class Profile:
     tally: Tally = field(default_factory=Tally)
     # The latest games in the tally, so that none is counted twice.
     counted: tuple[str, ...] = ()
+    # Their latest finished practice games, oldest first.
+    practised: tuple[str, ...] = ()
 
 
 class Players:
@@ -87,7 +89,9 @@ class Players:
             return tuple(other for other in rooms if other != room_id)
 
         self._trails.stored.update(player, lambda old: old and replace(old, rooms=others(old.rooms)))
-        self._profiles.update(player, lambda old: old and replace(old, rooms=others(old.rooms)))
+        self._profiles.update(
+            player, lambda old: old and replace(old, rooms=others(old.rooms), practised=others(old.practised))
+        )
 
     def drop_guest(self, player: PlayerId) -> None:
         """Delete a guest's own documents. The one that leads to the others goes last."""

@@ -195,7 +195,10 @@ def may_rematch(table: Table, may: Rights) -> bool:
 
 
 def alerts(w: Words, table: Table, may: Rights) -> Iterator[Alert]:
-    if table.paused:
+    if table.paused == "reading":
+        read = (Offer("resume", w.t("I've read my role")),) if may.player else ()
+        yield Alert("reading", w.t("Read your role first. Nothing moves until you have."), read)
+    elif table.paused:
         resume = (Offer("resume", w.t("Resume")),) if may.player and table.paused != "nobody_here" else ()
         yield Alert("paused", w.t("The game is paused."), resume)
     absent = [index for index, seat in enumerate(table.seats) if seat.state != "here"]

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, cast
 
 from pydantic import Field
 
-from tgbot.game import MAX_PLAYERS, Option, Rules, State, Step
+from tgbot.game import MAX_PLAYERS, MIN_PLAYERS, Option, Role, Rules, State, Step
 from tgbot.players import Person, PlayerId
 from tgbot.players.names import distinct
 from tgbot.rooms.log import CloseReason, Entry, PauseReason, PollKind
@@ -15,6 +15,10 @@ Kind = Literal["group", "table", "practice"]
 SeatState = Literal["here", "away", "vacant"]
 # Why a finished game isn't rated: too few of its seats were people, it came from a backup, or it was voided.
 Unrated = Literal["few_people", "restored", "void"]
+# How well the computers play. It repeats `ai.Level`, because importing that would load NumPy.
+Level = Literal["beginner", "regular", "expert"]
+# Why a game stands still. A practice game starts out "reading", until its player has read their role.
+Standstill = Literal[PauseReason, "reading"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +29,20 @@ class Setup:
     timer: int | None = None
     guide: Literal["screen", "voice"] = "screen"
     seating: Literal["random", "arranged"] = "random"
+
+
+@dataclass(frozen=True, slots=True)
+class Practice:
+    """All that someone chooses for a practice game. Without a `role`, they are dealt any."""
+
+    players: int = MIN_PLAYERS
+    rules: Rules = field(default_factory=Rules)
+    role: Role | None = None
+    level: Level = "regular"
+    # It is the guided first game, which has a deal and a script of its own.
+    guided: bool = False
+    # Nothing moves until they have read their role.
+    wait: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,7 +161,7 @@ class Lobby:
 class Playing:
     game: State
     clock: Clock
-    paused: PauseReason | None = None
+    paused: Standstill | None = None
     # The fields below are private, and are cleared with each step.
     # The seats for whose owners the computer has answered.
     by_computer: tuple[int, ...] = ()
@@ -242,6 +260,13 @@ class Room:
     # Which of its slot's tables it is, and whether it shows that, because there has been another beside it.
     number: int = 1
     numbered: bool = False
+    # What was chosen for a practice game. Read it by `choices`.
+    practice: Practice | None = None
+
+    @property
+    def choices(self) -> Practice:
+        """A room for which nothing was chosen, such as any real game, has expert computers."""
+        return self.practice or Practice(len(self.seats), self.setup.rules, level="expert")
 
     @property
     def game(self) -> State | None:

@@ -7,18 +7,21 @@ from typing import Literal, NamedTuple
 from tgbot.game import MIN_PLAYERS, Board, Illegal, Option, Prompt, Role, Secret, Waiting, mix, view
 from tgbot.players import PlayerId, is_guest
 from tgbot.players.names import distinct
-from tgbot.rooms.log import CloseReason, Entry, PauseReason, Played, PollKind, SeatTaken, SplitOff
+from tgbot.rooms.log import CloseReason, Entry, Played, PollKind, SeatTaken, SplitOff
 from tgbot.rooms.model import (
     Cancelled,
     Finished,
     Kind,
+    Level,
     Playing,
+    Practice,
     Room,
     Scoring,
     Seat,
     SeatRequest,
     SeatState,
     Setup,
+    Standstill,
 )
 from tgbot.rooms.rules import clock, handover, polls, splitting
 
@@ -74,7 +77,7 @@ class Table(NamedTuple):
     # This step's timer, and when it runs out by `Rooms.now`. That is None while the clock stands still.
     timer: int | None
     times_out_at: float | None
-    paused: PauseReason | None
+    paused: Standstill | None
     closed: CloseReason | None
     # The bot can't write in the group just now.
     muted: bool
@@ -88,6 +91,9 @@ class Table(NamedTuple):
     number: int | None
     # What a finished game did to the ratings, once it has been counted.
     scoring: Scoring | None
+    # How well its computers play, and whether it is the guided first game.
+    level: Level
+    guided: bool
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -257,6 +263,11 @@ class Snapshot:
         return self._room.receipts.latest != earlier._room.receipts.latest
 
     @property
+    def choices(self) -> Practice:
+        """What was chosen for a practice game. It may name a role, so it is for its player alone."""
+        return self._room.choices
+
+    @property
     def screen(self) -> str | None:
         """The shared screen's secret, which is for the host alone."""
         return self._room.screen
@@ -305,6 +316,8 @@ def table_of(room: Room) -> Table:
         claims=game is None and any(waiter.streak < 0 and not waiter.asked for waiter in room.waiting),
         may_split=splitting.may_split(room),
         number=room.number if room.numbered else None,
+        level=room.practice.level if room.practice else "expert",
+        guided=room.practice is not None and room.practice.guided,
     )
 
 

@@ -15,6 +15,7 @@ from tgbot.game import MIN_PLAYERS, Forbidden
 from tgbot.presenter import Words, words
 from tgbot.presenter.links import STATISTICS
 from tgbot.rooms import Snapshot
+from tgbot.rooms.model import Practice
 from tgbot.rooms.rules.polls import VoteToCancel
 from tgbot.rooms.rules.presence import Leave
 from tgbot.rooms.rules.upkeep import EndPractice
@@ -49,7 +50,7 @@ class InPrivate:
         number = re.match(r"\d{1,2}(?![\d.,-])", request.argument)
         players = int(number[0]) if number else 0 if request.argument else MIN_PLAYERS
         replaces = any(old.table.kind == "practice" for old in self._service.rooms.open_for(request.user.id))
-        room = self._service.opening.practice(request.user, w.language, players, in_chat)
+        room = self._service.opening.practice(request.user, w.language, Practice(players), in_chat)
         if in_chat:
             return None
         ended = [w.t("Your last practice game has ended.")] if replaces else []

@@ -67,7 +67,7 @@ def _prompt_rows(w: Words, table: Table, board: Board) -> list[Row]:
     private = [Data("role", table.id).button(w.t("My role"))]
     if any(stage.tells for variant in variants.in_force(board.rules) for stage in variant.stages):
         private.append(Data("learned", table.id).button(w.t("What I learned")))
-    return [*rows, private]
+    return [private] if table.paused == "reading" else [*rows, private]
 
 
 def _settings_rows(w: Words, table: Table, page: str) -> list[Row]:

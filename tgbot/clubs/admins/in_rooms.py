@@ -49,7 +49,7 @@ class InRooms:
         if isinstance(command, Start):
             self._people.unseat_banned(before)
         after = do(admin is not None)
-        if after.table.board and isinstance(command, Start | Configure):
+        if after.table.board and before.kind != "practice" and isinstance(command, Start | Configure):
             self._groups.change(after.group, lambda group: _remembering(group, after))
         if admin:
             self._log(replace(admin, topic=before.slot) if before.kind == "group" else admin, before, command)

@@ -169,8 +169,10 @@ def may_move_on(playing: Playing) -> bool:
 
 
 def _resume(room: Room, now: float) -> Room:
-    room = replace(room, phase=replace(require_playing(room), paused=None))
-    return _start_afresh(room.logging(Happened("resumed")), now)
+    playing = require_playing(room)
+    # The log has no pause for reading one's role, so it gets no end of one.
+    news = () if playing.paused == "reading" else (Happened("resumed"),)
+    return _start_afresh(replace(room, phase=replace(playing, paused=None)).logging(*news), now)
 
 
 def _start_afresh(room: Room, now: float) -> Room:

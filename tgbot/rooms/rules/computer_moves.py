@@ -9,7 +9,7 @@ from tgbot.game import Chose, Move, Option, View, apply, view
 from tgbot.rooms.commands import Command, Context, require_playing
 from tgbot.rooms.log import Claimed, Entry, Pitched, Skipped
 from tgbot.rooms.model import Playing, Presence, Room
-from tgbot.rooms.rules import clock, presence
+from tgbot.rooms.rules import clock, guided, presence
 from tgbot.rooms.rules.moves import advance
 from tgbot.rooms.rules.turns import Turn
 
@@ -60,7 +60,11 @@ def _think(skip: Skip | None, room: Room, rng: Random) -> ComputerAnswers:
     choices: dict[int, tuple[Option, ...]] = {}
     remarks: list[Entry] = []
     for seat in awaited(room, skip):
-        choices[seat] = choice = ai.decide(view(playing.game, seat), rng, claims)
+        mine = view(playing.game, seat)
+        choice = (
+            guided.answer(mine) if room.choices.guided else ai.decide(mine, rng, claims, room.choices.level)
+        )
+        choices[seat] = choice
         # An illegal choice raises here, where the fallback can still take over.
         after = apply(playing.game, Move(seat, playing.step.id, choice))
         remarks += _remarks(view(after, seat), playing.step.kind, choice, rng)

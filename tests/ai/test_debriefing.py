@@ -14,12 +14,12 @@ from tgbot.game import deal, view
 WON = table().reject().fail(3, 4).succeed(3)
 
 
-def test_the_debrief_has_a_point_for_the_start_and_each_vote_and_quest():
+def test_the_debrief_has_a_point_for_the_start_and_each_vote_quest_and_shot():
     board = WON.answer(1).board
     start, *points = debrief(board).points
     assert (start.events, start.suspicion, start.merlin) == (0, (0.4,) * 5, 0.3333)
     assert [board.events[point.events - 1].type for point in points] == [
-        event.type for event in board.events if event.type in ("voted", "quest_ended")
+        event.type for event in board.events if event.type in ("voted", "quest_ended", "shot")
     ]
 
 
@@ -38,6 +38,15 @@ def test_merlin_ranks_first_just_when_he_is_the_guess():
         ranks.add(debrief(board).merlin_rank)
         assert (debrief(board).merlin_rank == 1) == (analyse(board).merlin_guess == 0)
     assert len(ranks) > 1
+
+
+def test_each_seat_but_merlins_guesses_from_its_own_view_before_the_shot():
+    guesses = dict(debrief(WON.answer(1).board).guesses)
+    seen = timeline(WON.board)
+    assert guesses == {
+        seat: private_beliefs(seen, seat, WON.seen_by(seat).secret).merlin.argmax() for seat in range(1, 5)
+    }
+    assert debrief(table().reject(5).board).guesses == ()
 
 
 def test_who_played_the_fail_changes_nothing():

@@ -1,5 +1,6 @@
 """Analyses a finished game from what the table knew and from what the shooter knew."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,19 @@ from tgbot.ai.inference.beliefs import private_beliefs, public_beliefs
 from tgbot.ai.inference.network import FITTED, Model
 from tgbot.ai.inference.seat_sets import Floats, seats_in
 from tgbot.ai.inference.timeline import Timeline, timeline
-from tgbot.game import Board, Learned, QuestEnded, Reveal, Secret, Shot, Voted, sides_after, sightings
+from tgbot.game import (
+    Board,
+    Learned,
+    QuestEnded,
+    Reveal,
+    Secret,
+    Shot,
+    Voted,
+    rewind,
+    sides_after,
+    sightings,
+    view,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,11 +46,13 @@ class DebriefPoint:
 @dataclass(frozen=True, slots=True)
 class Debrief:
     """`turning_point` is the index of the point that moved suspicion most, and `merlin_rank` is Merlin's
-    place among the shooter's suspects at the end, from 1."""
+    place among the shooter's suspects at the end, from 1. If there was a shot, `guesses` has each seat but
+    Merlin's, and the likeliest Merlin in that seat's own view."""
 
     points: tuple[DebriefPoint, ...]
     turning_point: int
     merlin_rank: int
+    guesses: tuple[tuple[int, int], ...]
 
 
 def analyse(board: Board, model: Model = FITTED) -> Analysis:
@@ -50,7 +65,7 @@ def analyse(board: Board, model: Model = FITTED) -> Analysis:
 
 def debrief(board: Board) -> Debrief:
     merlin = _reveal(board).roles.index("merlin")
-    stops = [0, *(n for n, event in enumerate(board.events, 1) if isinstance(event, Voted | QuestEnded))]
+    stops = [0, *(n for n, each in enumerate(board.events, 1) if isinstance(each, Voted | QuestEnded | Shot))]
     points = []
     for events in stops:
         seen = timeline(board, events)
@@ -59,7 +74,15 @@ def debrief(board: Board) -> Debrief:
         points.append(DebriefPoint(events, _rounded(public_beliefs(seen).evil), exposure))
     swings = np.abs(np.diff([point.suspicion for point in points], axis=0)).sum(axis=1)
     merlin_rank = 1 + int((suspects > suspects[merlin] + 1e-9).sum())
-    return Debrief(tuple(points), 1 + int(swings.argmax()), merlin_rank)
+    return Debrief(tuple(points), 1 + int(swings.argmax()), merlin_rank, tuple(_guesses(board, merlin)))
+
+
+def _guesses(board: Board, merlin: int) -> Iterator[tuple[int, int]]:
+    for shot in (index for index, event in enumerate(board.events) if isinstance(event, Shot)):
+        position, seen = rewind(board)[shot], timeline(board, shot)
+        for seat in position.seats:
+            if seat != merlin and (secret := view(position, seat).secret):
+                yield seat, int(private_beliefs(seen, seat, secret).merlin.argmax())
 
 
 def _shooters_suspects(board: Board, seen: Timeline, model: Model) -> Floats:

@@ -11,6 +11,7 @@ from tgbot.game.history import Proposal, Round, rounds, sides_after
 from tgbot.game.parsing import parse
 from tgbot.game.records.record import Record, write_record
 from tgbot.game.records.replay import BadRecord, replay
+from tgbot.game.records.rewind import answers_given, left_to, rewind
 from tgbot.game.refusals import Forbidden, Illegal, Refusal, Stale, TooMany
 from tgbot.game.roles.specs import OPTIONAL_ROLES, ROLES, SPECS, Label, Role, Side, dealt_side, shown_as
 from tgbot.game.rules import LIMITS, PRESETS, LancelotVariant, RejectionRule, Rejections, Rules, Shooter

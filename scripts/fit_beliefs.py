@@ -32,7 +32,7 @@ from tgbot.ai.inference.network import (
 )
 from tgbot.ai.inference.seat_sets import Floats, Ints, mask, members, seat_of, small_sets
 from tgbot.ai.inference.timeline import timeline
-from tgbot.devtools.arena.games import rate
+from tgbot.devtools.arena.rates import rate
 from tgbot.game import Board, Record, Role, dealt_side, parse, replay, view
 
 SOURCE = "Games played on avalongame.online, from the logs at github.com/WhoaWhoa/avalonlogs, commit dd5242e3"

@@ -1,9 +1,11 @@
 """A room's view in the HTTP API. Its keys are declared here, so no change to the engine can alter them."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from pydantic_core import to_json
 
+from tgbot.game import Board, View
 from tgbot.rooms import RoomView, Table, log
 from tgbot.rooms.model import Scoring
 from tgbot.rooms.view import PublicSeat
@@ -55,8 +57,6 @@ def view_json(view: RoomView, downtime: int) -> bytes:
         "host": table.host,
         "wants_to_host": table.wants_to_host,
         "roles_in_play": table.roles_in_play,
-        "board": table.board,
-        "statements": [said.as_json() for said in table.board.statements] if table.board else [],
         "by_computer": [{"event": e.event, "seats": e.by_computer} for _, e in table.played if e.by_computer],
         "outcome": table.board and table.board.outcome,
         "times_out_at": table.times_out_at and round(table.times_out_at) + downtime,
@@ -74,9 +74,23 @@ def view_json(view: RoomView, downtime: int) -> bytes:
         "table_number": table.number,
         "ratings": [each and {"before": each[0], "after": each[1]} for each in scoring.ratings],
         "unrated": scoring.unrated,
+    }
+    return _with_the_game(shown, view, table.board)
+
+
+def decision_json(game: int, view: View) -> bytes:
+    """What an outside player in the arena is sent."""
+    return _with_the_game({"game": game}, view, view.board)
+
+
+def _with_the_game(keys: Mapping[str, object], view: RoomView | View, board: Board | None) -> bytes:
+    shown = {
+        **keys,
         "seat": view.seat,
         "prompt": view.prompt,
         "secret": view.secret,
+        "board": board,
+        "statements": [said.as_json() for said in board.statements] if board else [],
     }
     return to_json(shown, include=dict.fromkeys(shown, True) | _DECLARED)
 

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from tests.support.table import positions, table, tables
 from tgbot.ai import decide
-from tgbot.devtools.arena.games import SEATINGS, Series
+from tgbot.devtools.arena.games import Series
+from tgbot.devtools.arena.seatings import SEATINGS
 from tgbot.game import Move, Prompt, apply, deal, view
 
 # These play whole games, so they take fewer examples than the rules' properties.

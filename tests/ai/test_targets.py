@@ -4,17 +4,19 @@ from functools import cache
 
 import pytest
 
-from tgbot.devtools.arena.games import SEATINGS, Series, gain, rate
+from tgbot.devtools.arena.games import Series
+from tgbot.devtools.arena.rates import gain, rate
+from tgbot.devtools.arena.seatings import SEATINGS
 from tgbot.game import Rules
 
 pytestmark = pytest.mark.long
 
 
 @cache
-def played(match, players, games, roles="standard"):
-    series = Series()
+def played(match, players, games, roles="standard", baseline=False):
+    series, seating = Series(), SEATINGS[match].baseline if baseline else SEATINGS[match]
     for _ in range(games):
-        series.play(Rules(roles=roles), players, SEATINGS[match], seed=0)
+        series.play(Rules(roles=roles), players, seating, seed=0)
     return series
 
 
@@ -43,7 +45,7 @@ def test_logicbots_alone_win_as_published(size):
 
 def test_one_seat_among_logicbots_wins_three_points_more(size):
     games = size(60, 2000)
-    assert gain(played("seat", 5, games).seat_won, played("logic", 5, games).seat_won).value > 0.03
+    assert gain(played("seat", 5, games).won, played("seat", 5, games, baseline=True).won).value > 0.03
 
 
 def test_as_good_they_win_twice_as_often_as_logicbots(runs):

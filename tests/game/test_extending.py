@@ -103,7 +103,8 @@ PLAY_THEM = """
 import json
 from tgbot.ai.inference.beliefs import private_beliefs
 from tgbot.ai.inference.timeline import timeline
-from tgbot.devtools.arena.games import SEATINGS, Series
+from tgbot.devtools.arena.games import Series
+from tgbot.devtools.arena.seatings import SEATINGS
 from tgbot.game import Record, Rules, parse, replay, view, write_record
 
 rules = Rules(roles=["percival", "morgana", "wraith", "seer"], lady=True)

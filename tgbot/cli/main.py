@@ -18,7 +18,7 @@ COMMANDS = {
     "restore": ("tgbot.cli.restore", "Load a backup into DATA_DIR, or into DATABASE_URL if that is set"),
     "replay": ("tgbot.cli.replay", "Play each record in FILE through the rules"),
     "analyse": ("tgbot.cli.analyse", "Say who looked Evil, and who looked like Merlin"),
-    "arena": ("tgbot.devtools.arena.command", "Play computer players against each other or LogicBots"),
+    "arena": ("tgbot.devtools.arena.command", "Play computer players against each other or your own"),
     "contract": (
         "tgbot.devtools.contract",
         "Check that Telegram gives the replies and errors that the bot relies on",

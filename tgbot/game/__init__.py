@@ -5,7 +5,7 @@
 # ruff: noqa: F401
 
 from tgbot.game.dealing import Sighting, check_playable, mix, sightings
-from tgbot.game.engine import apply, check_choice, deal, open_step, start, take_back
+from tgbot.game.engine import apply, apply_together, check_choice, deal, open_step, start, take_back
 from tgbot.game.events import Chose, Ended, Ending, Event, Option, Outcome, Proposed, QuestEnded, Shot, Voted
 from tgbot.game.history import Proposal, Round, rounds, sides_after
 from tgbot.game.parsing import parse
@@ -17,7 +17,13 @@ from tgbot.game.roles.specs import OPTIONAL_ROLES, ROLES, SPECS, Label, Role, Si
 from tgbot.game.rules import LIMITS, PRESETS, LancelotVariant, RejectionRule, Rejections, Rules, Shooter
 from tgbot.game.sizes import EVIL_SEATS, MAX_PLAYERS, MIN_PLAYERS, QUESTS_TO_WIN, fails_needed
 from tgbot.game.state import Learned, Move, Secrecy, State, Step
-from tgbot.game.statements import STATEMENTS_A_GAME, STATEMENTS_A_STEP, Statement, StatementKind
+from tgbot.game.statements import (
+    STATEMENTS_A_GAME,
+    STATEMENTS_A_STEP,
+    Statement,
+    StatementKind,
+    check_statement,
+)
 from tgbot.game.talking import say, statements_left
 from tgbot.game.transitions import halt
 from tgbot.game.views import Board, Prompt, QuestToken, Reveal, Secret, View, Waiting, view

@@ -1,90 +1,86 @@
-"""Plays computer players against each other. Only this module holds a state, and it hands out views."""
+"""Plays the arena's games. Only this module holds a state, and it hands out views."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from math import sqrt
 from random import Random
-from time import perf_counter
 
-from tgbot.ai import Claim, claim, decide
-from tgbot.devtools.arena import logicbot
-from tgbot.game import Board, Move, Rules, Side, apply, deal, dealt_side, view
-
-# A seating says whether our player, rather than a LogicBot, takes a seat that was dealt a side.
-Seating = Callable[[int, Side], bool]
-
-SEATINGS: dict[str, Seating] = {
-    "self": lambda seat, side: True,
-    "good": lambda seat, side: side == "good",
-    "evil": lambda seat, side: side == "evil",
-    "seat": lambda seat, side: seat == 0,
-    "logic": lambda seat, side: False,
-}
-
-_Z_95 = 1.96
-
-
-@dataclass(frozen=True, slots=True)
-class Estimate:
-    """A value and its 95% interval."""
-
-    value: float
-    low: float
-    high: float
+from tgbot.devtools.arena.habits import Habits
+from tgbot.devtools.arena.players import Computer, Player
+from tgbot.devtools.arena.seatings import Seating
+from tgbot.game import Board, Move, Rules, State, Step, apply_together, deal, say, view
 
 
 @dataclass(slots=True)
 class Series:
-    """By game, whether Good and whether seat 0 won; and the seconds that each of our decisions took."""
+    """By game, whether Good won and whether the seating's place did; and the seconds of our decisions."""
 
     good_won: list[bool] = field(default_factory=list)
-    seat_won: list[bool] = field(default_factory=list)
+    won: list[bool] = field(default_factory=list)
     endings: Counter[str] = field(default_factory=Counter)
+    habits: Habits = field(default_factory=Habits)
     seconds: list[float] = field(default_factory=list)
 
     def play(self, rules: Rules, players: int, seating: Seating, seed: int) -> Board:
         """Add one game. The same seed gives every seating the same deals, game for game."""
-        rng = Random(f"{seed} {players} {len(self.good_won)}")
-        state = deal(rules, players, rng)
-        ours = [seating(seat, dealt_side(role)) for seat, role in enumerate(state.roles)]
-        claims: list[Claim] = []
-        board = view(state, None).board
-        while step := state.step:
-            for seat, seen in [(seat, view(state, seat, board)) for seat in step.seats]:
-                if ours[seat]:
-                    started = perf_counter()
-                    choice = decide(seen, rng, claims)
-                    self.seconds.append(perf_counter() - started)
-                else:
-                    choice = logicbot.decide(seen, rng)
-                state = apply(state, Move(seat, step.id, choice))
-            board = view(state, None).board
-            if step.kind == "lady" and ours[seat]:
-                claims.append((seat, int(choice[0]), claim(view(state, seat, board), rng)))
+        name = f"{seed} {players} {len(self.won)}"
+        state = deal(rules, players, Random(name))
+        seated = seating.players(state.roles)
+        for player in dict.fromkeys(seated):
+            player.begin_game()
+        board = view(play_on(state, seated, name, self.seconds.append), None).board
         assert board.outcome is not None
         assert board.reveal is not None
         self.good_won.append(board.outcome.winner == "good")
-        self.seat_won.append(board.outcome.winner == board.reveal.sides[0])
+        self.won.append(seating.place.won(state.roles, board.outcome.winner, board.reveal.sides))
         self.endings[board.outcome.ending] += 1
+        self.habits.add(board)
         return board
 
 
-def rate(wins: list[bool]) -> Estimate:
-    """With Wilson's interval, which holds near 0 and 1 too."""
-    games, share = len(wins), sum(wins) / len(wins)
-    pull = _Z_95**2 / games
-    middle = (share + pull / 2) / (1 + pull)
-    reach = _Z_95 * sqrt((share * (1 - share) + pull / 4) / games) / (1 + pull)
-    return Estimate(share, max(0.0, middle - reach), min(1.0, middle + reach))
+def play_on(
+    state: State, seated: Sequence[Player], seed: str, timed: Callable[[float], None] = lambda seconds: None
+) -> State:
+    """The final position, from one at the start of a step. `timed` is told how long our choices take."""
+    # Each seat has one stream for its moves and one for its talk, so that no draw shifts another's.
+    seats = [
+        _Seat(seat, player, Random(f"{seed} {seat} moves"), Random(f"{seed} {seat} talk"))
+        for seat, player in enumerate(seated)
+    ]
+    while state.step:
+        state = _talked_over(_answered(state, state.step, seats, timed), seats)
+    return state
 
 
-def gain(wins: list[bool], baseline: list[bool]) -> Estimate:
-    """The difference of two rates, with Newcombe's interval. Sharing deals only makes it cautious."""
-    ours, theirs = rate(wins), rate(baseline)
-    value = ours.value - theirs.value
-    return Estimate(
-        value,
-        value - sqrt((ours.value - ours.low) ** 2 + (theirs.high - theirs.value) ** 2),
-        value + sqrt((ours.high - ours.value) ** 2 + (theirs.value - theirs.low) ** 2),
-    )
+@dataclass(frozen=True, slots=True)
+class _Seat:
+    number: int
+    player: Player
+    moves: Random
+    talk: Random
+
+
+def _answered(state: State, step: Step, seats: list[_Seat], timed: Callable[[float], None]) -> State:
+    """Our players answer last, as in a room, so they hear what the others say with their answers."""
+    board, moves = view(state, None).board, []
+    for seat in sorted((seats[n] for n in step.seats), key=lambda seat: isinstance(seat.player, Computer)):
+        reply = seat.player.answer(view(state, seat.number, board), seat.moves)
+        moves.append(Move(seat.number, step.id, reply.choice))
+        if reply.seconds is not None:
+            timed(reply.seconds)
+        for statement in reply.statements:
+            state = say(state, statement)
+            board = view(state, None).board
+    return apply_together(state, moves)
+
+
+def _talked_over(state: State, seats: list[_Seat]) -> State:
+    """A step has ended. Each seat in turn may say something, having heard those before it."""
+    if state.step is None:
+        return state
+    board = view(state, None).board
+    for seat in seats:
+        for statement in seat.player.remarks(view(state, seat.number, board), seat.talk):
+            state = say(state, statement)
+            board = view(state, None).board
+    return state

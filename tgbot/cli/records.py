@@ -10,7 +10,7 @@ from typing import Any, TextIO
 import click
 from pydantic_core import from_json
 
-from tgbot.game import BadRecord, Record, Refusal, State, parse, replay
+from tgbot.game import BadRecord, RecordSoFar, Refusal, parse
 
 # The longest legal game, with every option on, takes under 8,000 characters, and all its talk under 170,000.
 MAX_RECORD = 256_000
@@ -21,17 +21,17 @@ records_file = click.argument("file", type=click.File(encoding="utf-8-sig", erro
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a game.")
 
 
-def report(
-    file: TextIO, as_json: bool, judge: Callable[[State], Result], phrase: Callable[[Result], str]
+def report[R: RecordSoFar](
+    file: TextIO, as_json: bool, kind: type[R], judge: Callable[[R], Result], phrase: Callable[[Result], str]
 ) -> None:
-    """Print what `judge` makes of each game's final position. Exit with 1 if any record was refused."""
+    """Print what `judge` makes of each record. Exit with 1 if any record was refused."""
     games = refused = 0
     # The lines themselves show progress where they go to the terminal.
     quiet = as_json or sys.stdout.isatty() or not sys.stderr.isatty() or not Path(file.name).is_file()
     length = 1 if quiet else Path(file.name).stat().st_size
     with click.progressbar(length=length, file=sys.stderr, hidden=quiet) as bar:
         for number, line in _lines(file):
-            result = _judged(number, line, judge)
+            result = _judged(number, line, kind, judge)
             games += 1
             refused += "error" in result
             if as_json:
@@ -57,12 +57,12 @@ def _lines(file: TextIO) -> Iterator[tuple[int, str]]:
             yield number, line
 
 
-def _judged(number: int, line: str, judge: Callable[[State], Result]) -> Result:
+def _judged[R: RecordSoFar](number: int, line: str, kind: type[R], judge: Callable[[R], Result]) -> Result:
     if len(line) > MAX_RECORD:
         return {"id": None, "error": f"line {number}: a record may take at most {MAX_RECORD:,} characters"}
     try:
-        record = parse(Record, line)
-        return {"id": record.id, **judge(replay(record)[0])}
+        record = parse(kind, line)
+        return {"id": record.id, **judge(record)}
     except (Refusal, BadRecord) as error:
         hint = (
             "" if line.strip()[0] + line.strip()[-1] == "{}" else " (write one JSON object a line, in UTF-8)"

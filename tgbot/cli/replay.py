@@ -5,8 +5,8 @@ from typing import TextIO
 
 import click
 
+from tgbot import game
 from tgbot.cli import records
-from tgbot.game import State
 
 ENDINGS = {
     "three_fails": "Evil wins, three quests failed",
@@ -21,9 +21,10 @@ ENDINGS = {
 @records.as_json
 def replay(file: TextIO, as_json: bool) -> None:
     """Play each record in FILE through the rules, and print how it ends."""
-    records.report(file, as_json, _outcome, lambda result: ENDINGS[result["ending"]])
+    records.report(file, as_json, game.Record, _outcome, lambda result: ENDINGS[result["ending"]])
 
 
-def _outcome(state: State) -> records.Result:
+def _outcome(record: game.Record) -> records.Result:
+    state, _ = game.replay(record)
     assert state.outcome is not None
     return asdict(state.outcome)

@@ -9,9 +9,10 @@ from tgbot.game.engine import apply, apply_together, check_choice, deal, open_st
 from tgbot.game.events import Chose, Ended, Ending, Event, Option, Outcome, Proposed, QuestEnded, Shot, Voted
 from tgbot.game.history import Proposal, Round, rounds, sides_after
 from tgbot.game.parsing import parse
-from tgbot.game.records.record import Record, write_record
+from tgbot.game.records.record import Record, RecordSoFar, write_record
 from tgbot.game.records.replay import BadRecord, replay
 from tgbot.game.records.rewind import answers_given, left_to, rewind
+from tgbot.game.records.so_far import replay_so_far
 from tgbot.game.refusals import Forbidden, Illegal, Refusal, Stale, TooMany
 from tgbot.game.roles.specs import OPTIONAL_ROLES, ROLES, SPECS, Label, Role, Side, dealt_side, shown_as
 from tgbot.game.rules import LIMITS, PRESETS, LancelotVariant, RejectionRule, Rejections, Rules, Shooter

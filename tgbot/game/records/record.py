@@ -30,6 +30,7 @@ def _checked_id(value: Any) -> Any:
 type Tidied[T] = Annotated[T, BeforeValidator(_tidied)]
 Whole = Tidied[StrictInt]
 Seats = Annotated[list[Whole], Field(max_length=MAX_PLAYERS)]
+Roles = Annotated[list[Tidied[Role]], Field(max_length=MAX_PLAYERS)]
 
 
 class _Entry(BaseModel):
@@ -52,7 +53,7 @@ class ProposalRecord(_Entry):
 
     leader: Whole
     team: Seats
-    approvals: Seats | None
+    approvals: Seats | None = None
 
 
 class QuestRecord(_Entry):
@@ -75,10 +76,13 @@ class StatementRecord(BaseModel):
         return Statement(self.by, self.kind, self.seat, self.value, self.after)
 
 
-class Record(BaseModel):
+class RecordSoFar(BaseModel):
+    """It may stop before the end. While the roles aren't known, it gives the number of `players` instead."""
+
     id: Annotated[int | str, BeforeValidator(_checked_id)]
-    roles: Annotated[list[Tidied[Role]], Field(max_length=MAX_PLAYERS)]
-    assassin: Whole
+    roles: Roles | None = None
+    assassin: Whole | None = None
+    players: Whole | None = None
     first_leader: Whole
     rules: Rules | None = None
     loyalty: Annotated[list[Tidied[str]], Field(max_length=QUESTS)] | None = None
@@ -89,6 +93,11 @@ class Record(BaseModel):
     shot: Whole | None = None
     winner: Tidied[Side] | None = None
     ending: Tidied[Ending] | None = None
+
+
+class Record(RecordSoFar):
+    roles: Roles
+    assassin: Whole
 
 
 def write_record(game_id: int | str, board: Board) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from itertools import combinations
 
 from tgbot.game.engine import apply_together, start
 from tgbot.game.events import Option, QuestEnded
-from tgbot.game.records.record import ProposalRecord, QuestRecord, Record
+from tgbot.game.records.record import ProposalRecord, QuestRecord, RecordSoFar
 from tgbot.game.refusals import Refusal
 from tgbot.game.roles.specs import OPTIONAL_ROLES
 from tgbot.game.rules import Rules
@@ -19,10 +19,14 @@ class BadRecord(Exception):
     """The record breaks a rule. The text says where, and which."""
 
 
-def opening(record: Record) -> State:
+class WrongDeal(BadRecord):
+    """The record breaks a rule that it might keep if the roles sat elsewhere."""
+
+
+def opening(record: RecordSoFar) -> State:
     """The position after the record's deal."""
-    roles = record.roles
-    shooter = roles[record.assassin] if 0 <= record.assassin < len(roles) else None
+    roles, seat = record.roles or [], record.assassin
+    shooter = roles[seat] if seat is not None and 0 <= seat < len(roles) else None
     if shooter not in ("assassin", "mordred", "morgana"):
         raise BadRecord("assassin must be the seat of the Assassin, Mordred or Morgana")
     picked = tuple(role for role in OPTIONAL_ROLES if role in roles)
@@ -33,14 +37,15 @@ def opening(record: Record) -> State:
         raise BadRecord(f"the deal: {refusal}") from None
 
 
-def replay(record: Record) -> tuple[State, list[Move]]:
-    """The final position, and moves that reach it."""
+def replay(record: RecordSoFar, may_stop: bool = False) -> tuple[State, list[Move]]:
+    """The last position, and moves that reach it. Unless the record `may_stop`, that must be the end."""
     game = _Replay(opening(record))
     for number, quest in enumerate(record.quests, 1):
         try:
-            game.play_quest(quest)
+            game.play_quest(quest, may_stop and number == len(record.quests) and quest.fails is None)
         except (Refusal, BadRecord) as error:
-            raise BadRecord(f"quest {number}, {game.place}: {error}") from None
+            kind = WrongDeal if isinstance(error, WrongDeal) else BadRecord
+            raise kind(f"quest {number}, {game.place}: {error}") from None
     if record.shot is not None:
         try:
             game.choose(game.expect("shot"), record.shot)
@@ -48,16 +53,19 @@ def replay(record: Record) -> tuple[State, list[Move]]:
             raise BadRecord(f"the shot: {error}") from None
     state = _with_statements(game.state, record)
     if state.step is not None:
-        raise BadRecord(f"the record stops while the game waits for a {state.step.kind}")
-    assert state.outcome is not None
-    if record.winner not in (None, state.outcome.winner) or record.ending not in (None, state.outcome.ending):
-        raise BadRecord(
-            f"the moves end in {state.outcome.ending} and a win for {state.outcome.winner}, not as recorded"
-        )
+        stops = f"the record stops while the game waits for a {state.step.kind}"
+        if not may_stop:
+            raise BadRecord(stops)
+        if record.winner or record.ending:
+            raise BadRecord(f"{stops}, so it can have no winner or ending")
+    elif (outcome := state.outcome) and (
+        record.winner not in (None, outcome.winner) or record.ending not in (None, outcome.ending)
+    ):
+        raise BadRecord(f"the moves end in {outcome.ending} and a win for {outcome.winner}, not as recorded")
     return state, game.moves
 
 
-def _with_statements(state: State, record: Record) -> State:
+def _with_statements(state: State, record: RecordSoFar) -> State:
     """`state` is where the record's moves end. No move depends on a statement, so they are added last."""
     statements, earliest = tuple(each.statement for each in record.statements or ()), 0
     for number, statement in enumerate(statements, 1):
@@ -77,25 +85,25 @@ class _Replay:
         self.moves: list[Move] = []
         self.place = ""
 
-    def play_quest(self, quest: QuestRecord) -> None:
+    def play_quest(self, quest: QuestRecord, may_stop: bool) -> None:
         self.place = "before the first team"
         played, made = len(self.state.results), len(self.moves)
-        if not quest.proposals:
+        if not (quest.proposals or may_stop):
             raise BadRecord("a quest needs at least one proposal")
         self.answer_optional(quest)
         for attempt, proposal in enumerate(quest.proposals, 1):
             self.place = f"proposal {attempt}"
             if len(self.state.results) > played:
                 raise BadRecord("the quest was already lost to rejections")
-            self.play_proposal(proposal)
+            self.play_proposal(proposal, may_stop and attempt == len(quest.proposals))
         self.place = "the cards"
         if quest.fails is not None:
             self.play_cards(quest)
-        elif self.state.step is not None and len(self.state.results) == played:
+        elif not may_stop and self.state.step is not None and len(self.state.results) == played:
             raise BadRecord(f"fails is null, but the quest still waits for a {self.state.step.kind}")
         self.refuse_unused_keys(quest, made)
 
-    def play_proposal(self, proposal: ProposalRecord) -> None:
+    def play_proposal(self, proposal: ProposalRecord, may_stop: bool) -> None:
         made = len(self.moves)
         self.answer_optional(proposal)
         step = self.expect("team")
@@ -109,7 +117,8 @@ class _Replay:
         self.answer_optional(proposal)
         self.refuse_unused_keys(proposal, made)
         if proposal.approvals is None:
-            self.expect("card")
+            if not may_stop:
+                self.expect("card")
             return
         step = self.expect("vote")
         if len(set(proposal.approvals) & set(step.seats)) != len(proposal.approvals):
@@ -131,14 +140,14 @@ class _Replay:
             if ended[0].fails == quest.fails:
                 return
         if quest.failed_by is not None:
-            raise BadRecord(f"failed_by doesn't give a count of {quest.fails}")
-        raise BadRecord(f"this team can't give a count of {quest.fails}: only Evil players can play Fail")
+            raise WrongDeal(f"failed_by doesn't give a count of {quest.fails}")
+        raise WrongDeal(f"this team can't give a count of {quest.fails}: only Evil players can play Fail")
 
     def possible_fails(self, step: Step, quest: QuestRecord) -> Iterator[tuple[int, ...]]:
         evil = [seat for seat in step.seats if self.state.side(seat) == "evil"]
         if quest.failed_by is not None:
             if len(set(quest.failed_by) & set(evil)) != len(quest.failed_by):
-                raise BadRecord("failed_by must be Evil players on the team, each at most once")
+                raise WrongDeal("failed_by must be Evil players on the team, each at most once")
             yield tuple(quest.failed_by)
             return
         for count in sorted(range(len(evil) + 1), key=lambda count: count != quest.fails):

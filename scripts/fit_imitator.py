@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from random import Random
-from typing import TextIO
+from typing import TextIO, get_args
 
 import click
 import numpy as np
@@ -16,9 +16,19 @@ import numpy as np
 from scripts import fitting
 from scripts.fitting import Array
 from tgbot.devtools.arena import imitator
+from tgbot.devtools.arena.habits import Habits
 from tgbot.devtools.arena.imitator_features import describe
-from tgbot.game import Board, Move, Proposed, QuestEnded, Record, Voted, fails_needed, parse, replay, view
-from tgbot.game.engine import apply_together
+from tgbot.game import (
+    Board,
+    Ending,
+    Move,
+    Proposed,
+    Record,
+    apply_together,
+    parse,
+    replay,
+    view,
+)
 from tgbot.game.records.replay import opening
 
 # For each kind of decision: the width of its network, the passes over its examples, and the weight decay.
@@ -77,26 +87,17 @@ def imitate(record: Record, rng: Random) -> Board:
 
 def habits(boards: Sequence[Board]) -> dict[str, list[float]]:
     """For each habit, a number for each time that it could show."""
-    seen = defaultdict(list)
+    seen, everywhere, at_five = defaultdict(list), Habits(), Habits()
     for board in boards:
-        roles, sides = board.reveal.roles, board.reveal.sides
         for name in ("Good wins", f"Good wins at {board.players}"):
             seen[name].append(board.outcome.winner == "good")
-        for ending in ("merlin_missed", "merlin_shot", "three_fails", "rejections"):
+        for ending in get_args(Ending):
             seen[f"ends in {ending}"].append(board.outcome.ending == ending)
         seen["proposals a game"].append(sum(isinstance(event, Proposed) for event in board.events))
-        for event in board.events:
-            match event:
-                case Proposed(quest, leader, team):
-                    seen["the leader is on the team"].append(leader in team)
-                case Voted(approvals, attempt=attempt):
-                    seen["the leader approves"].append(leader in approvals)
-                    for seat, role in enumerate(roles):
-                        if (board.players, quest) == (5, 1) and attempt < 5 and role in ("merlin", "servant"):
-                            seen[f"{role} rejects on quest 1 at 5"].append(seat not in approvals)
-                case QuestEnded(success=True) if quest > 1 and fails_needed(board.players, quest) == 1:
-                    seen["a later passed quest had Evil"].append(any(sides[seat] == "evil" for seat in team))
-    return seen
+        everywhere.add(board)
+        if board.players == 5:
+            at_five.add(board)
+    return seen | everywhere.seen | {f"{name} at 5": cases for name, cases in at_five.seen.items()}
 
 
 @click.command(help=__doc__)

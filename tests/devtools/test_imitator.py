@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scripts import fit_imitator, fitting
+from tests.devtools.test_arena import results
 from tests.support.needs import reference_file
 from tests.support.table import table, tables
 from tgbot.devtools.arena import imitator
@@ -37,6 +38,11 @@ def test_a_servant_rejects_the_partner_who_failed_their_quest_but_not_the_last_t
 def test_evil_lets_the_first_quest_pass_more_often_than_the_deciding_one():
     first, deciding = (game.propose(0, 4).vote().seen_by(4) for game in (table(), table().succeed(2)))
     assert share("fail", first) < 0.5 < share("fail", deciding)
+
+
+def test_the_arena_compares_our_player_with_an_imitator_in_the_same_seat():
+    [result] = results("--players", "5", "--games", "4", "--match", "people")
+    assert result["gain"]["value"] == pytest.approx(result["wins"]["value"] - result["imitator"]["value"])
 
 
 def test_a_fit_learns_how_often_each_answer_is_given():

@@ -202,7 +202,8 @@ def _subsets(players: int, size: int) -> tuple[Choices, Floats]:
 @cache
 def _harmless(players: int, size: int, needed: int) -> Floats:
     """By Evil side and team, 1 where too few of the side are on the team to sink its quest."""
-    return (_subsets(players, EVIL_SEATS[players])[1] @ _subsets(players, size)[1].T < needed).astype(float)
+    aboard: Floats = _subsets(players, EVIL_SEATS[players])[1] @ _subsets(players, size)[1].T
+    return np.where(aboard < needed, 1.0, 0.0)
 
 
 def _beside(rows: Floats, shared: Floats) -> Floats:

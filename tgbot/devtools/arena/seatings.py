@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
-from tgbot.devtools.arena import logicbot
+from tgbot.devtools.arena import imitator, logicbot
 from tgbot.devtools.arena.players import Computer, Player, Yardstick
 from tgbot.game import ROLES, Role, Side, dealt_side
 
@@ -67,6 +67,7 @@ class Seating:
 
 OURS = Computer()
 LOGICBOT = Yardstick("logicbot", "LogicBots", logicbot.decide)
+IMITATOR = Yardstick("imitator", "imitators", imitator.decide)
 
 SEATINGS: dict[str, Seating] = {
     "self": Seating("Computer players in every seat", PLACES["good"], OURS, OURS),
@@ -74,4 +75,6 @@ SEATINGS: dict[str, Seating] = {
     "evil": Seating("Computer players as Evil, LogicBots as Good", PLACES["evil"], OURS, LOGICBOT),
     "seat": Seating("One computer player among LogicBots", SEAT_0, OURS, LOGICBOT),
     "logic": Seating("LogicBots in every seat", PLACES["good"], LOGICBOT, LOGICBOT),
+    "people": Seating("One computer player among imitators of people", SEAT_0, OURS, IMITATOR),
+    "imitators": Seating("Imitators of people in every seat", PLACES["good"], IMITATOR, IMITATOR),
 }

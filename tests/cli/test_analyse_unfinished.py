@@ -72,6 +72,11 @@ def test_the_manuals_example_is_analysed_but_not_replayed():
         assert CliRunner().invoke(main, ["replay", "-"], input=json.dumps(record)).exit_code == 1
 
 
+def test_the_rules_may_be_typed_loosely():
+    rules = {"roles": ["Percival", " morgana"], "rejections": {"rule": "Evil_Wins", "limit": 5.0}}
+    assert analysed(example() | {"rules": rules}) == analysed(example())
+
+
 def quest(leader, team, fails):
     return {"proposals": [{"leader": leader, "team": team, "approvals": [0, 1, 2]}], "fails": fails}
 

@@ -21,6 +21,12 @@ def _tidied(value: Any) -> Any:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
+def _tidied_within(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _tidied_within(each) for key, each in value.items()}
+    return list(map(_tidied_within, value)) if isinstance(value, list) else _tidied(value)
+
+
 def _checked_id(value: Any) -> Any:
     if not isinstance(value, str) and type(value := _tidied(value)) is not int:
         raise ValueError("must be a whole number or a string")
@@ -84,7 +90,7 @@ class RecordSoFar(BaseModel):
     assassin: Whole | None = None
     players: Whole | None = None
     first_leader: Whole
-    rules: Rules | None = None
+    rules: Annotated[Rules | None, BeforeValidator(_tidied_within)] = None
     loyalty: Annotated[list[Tidied[str]], Field(max_length=QUESTS)] | None = None
     quests: Annotated[list[QuestRecord], Field(max_length=QUESTS)]
     statements: Annotated[list[StatementRecord], Field(max_length=MAX_PLAYERS * STATEMENTS_A_GAME)] | None = (

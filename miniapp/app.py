@@ -17,6 +17,7 @@ from miniapp.routes import (
     admin,
     api,
     cards,
+    debrief,
     door,
     downloads,
     errors,
@@ -98,6 +99,7 @@ def create_app(
     flask.register_blueprint(door.routes(access))
     flask.register_blueprint(past_games.routes(access))
     flask.register_blueprint(pages.routes(access))
+    flask.register_blueprint(debrief.routes(access))
     flask.register_blueprint(standings.routes(access))
     flask.register_blueprint(downloads.routes(access, token or secrets.token_hex()))
     flask.register_blueprint(open_game.routes(access))

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, StrictBool, StrictInt, StrictStr
 from miniapp.auth import Access, browser_language, checked, credentials
 from miniapp.limits import COSTLY
 from miniapp.routes.guests import Newcomer
-from miniapp.routes.replies import body_as, encoded_reply, reply
+from miniapp.routes.replies import body_as, encoded_reply, practice_warning, reply
 from miniapp.routes.views import view_json
 from miniapp.screens.painter import Painter, message
 from miniapp.screens.regions import Audience
@@ -138,8 +138,7 @@ def routes(access: Access) -> Blueprint:
         # A new practice game ends the running one. With `?ask`, the caller gets a warning instead.
         running = service.opening.running_practice(caller.user.id) if "ask" in request.args else None
         if running and not (asked.guided and running.table.guided):
-            warning = w.t("Your practice game is still running. A new one ends it.")
-            return reply({"title": w.t("Start a new practice game"), "warning": warning})
+            return practice_warning(w)
         if asked.guided:
             return reply({"room": service.opening.guided(caller.user, w.language).id})
         players = MIN_PLAYERS if asked.players is None else asked.players

@@ -1,25 +1,20 @@
 """Where a visit begins, and the pages that are loaded on demand."""
 
-from functools import lru_cache
-
 from flask import Blueprint, Response, request
 
-from miniapp.auth import Access, finished
-from miniapp.limits import COSTLY
+from miniapp.auth import Access
 from miniapp.routes.replies import encoded_reply, page_reply, reply
 from miniapp.screens.painter import Painter
 from miniapp.screens.regions import Audience, ledger
 from miniapp.screens.rendering import render
 from miniapp.signin import Caller
 from tgbot.clubs.statistics import Top
-from tgbot.game import sides_after
 from tgbot.presenter import offers
 from tgbot.presenter.links import ADMIN, DEBRIEF, SETTINGS, STANDINGS, STATISTICS
 from tgbot.presenter.news import describe
 from tgbot.presenter.settings import changeable
 from tgbot.rooms import Snapshot, settings
 from tgbot.rooms.log import SeatMoved
-lazy from tgbot import ai
 
 GROUPS_LISTED = 8
 
@@ -56,10 +51,6 @@ def routes(access: Access) -> Blueprint:
             "told": lambda event: describe(w, table, numbers[id(event)]),
         }
         return page(caller, name, **known | context)
-
-    @lru_cache(maxsize=128)
-    def debrief_of(room_id: str) -> ai.Debrief:
-        return ai.debrief(finished(rooms.get(room_id)))
 
     @pages.get("/start")
     def start() -> Response:
@@ -171,19 +162,5 @@ def routes(access: Access) -> Blueprint:
         caller = access.caller(guests=True)
         hosted = [room.table for room in rooms.open_for(caller.user.id) if room.hosted_by(caller.user.id)]
         return page(caller, "television", tables=hosted, code=request.args.get("code", "")[:40])
-
-    @pages.get("/pages/rooms/<room_id>/debrief")
-    def debrief(room_id: str) -> Response:
-        step = request.args.get("step", type=int)
-        caller = access.caller(COSTLY)
-        snapshot = access.room(room_id, caller)
-        board, found = finished(snapshot), debrief_of(room_id)
-        step = found.turning_point if step is None else min(max(step, 0), len(found.points) - 1)
-        until = found.points[step].events
-        events = board.events[found.points[max(step - 1, 0)].events : until]
-        team = next((e.team for e in board.events[:until][::-1] if e.type == "proposed"), ())
-        context = {"events": events, "team": team, "sides": sides_after(board, until)}
-        context["by_computer"] = snapshot.table.played[until - 1][1].by_computer
-        return room_page(caller, "debrief", snapshot, debrief=found, step=step, **context)
 
     return pages

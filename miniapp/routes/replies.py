@@ -33,6 +33,12 @@ def page_reply(
     )
 
 
+def practice_warning(w: Words) -> Response:
+    """The page asks this before it sends a request again that ends the caller's practice game."""
+    warning = w.t("Your practice game is still running. A new one ends it.")
+    return reply({"title": w.t("Start a new practice game"), "warning": warning})
+
+
 def encoded_reply(
     body: bytes, status: int = 200, *, mimetype: str | None = "application/json", caching: str = "no-store"
 ) -> Response:

@@ -140,6 +140,11 @@ function keepPageLive() {
   if (outdated && pages.length && $("#page [data-live]") && settled === loading) load(pages, false).catch(complain);
 }
 
+// A page may come before something that takes the server a while, such as the coach's lessons.
+setInterval(() => {
+  if (pages.length && $("#page [data-pending]") && settled === loading) load(pages, false).catch(() => {});
+}, 1000);
+
 // A slow phone needs several frames' time to lay a whole table out, so the move's buttons get a frame of their own.
 async function showMoveFirst(screen) {
   paint({ language: screen.language, direction: screen.direction, "#step": screen["#step"], "#dock": screen["#dock"] });

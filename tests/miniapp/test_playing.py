@@ -139,7 +139,7 @@ def test_a_whole_game_by_keyboard_then_its_debrief_and_record(club, phone):
     ada.wait_status("finished")
     reach('[data-page$="debrief"]')
     step = page.locator(".stepper b").inner_text()
-    reach('[aria-label="Previous step"]')
+    reach('[aria-label="Next step"]')
     expect(page.locator(".stepper b")).not_to_have_text(step)
     with page.expect_download() as download:
         reach("[data-download]")

@@ -60,6 +60,8 @@ class Club:
         thinking = Thinking(self._workers)
         self.service = Service(self.store, self.clock, rng=self.rng, deal=self.deal, thinking=thinking)
         self.rooms, self.scheduler = self.service.rooms, self.service.scheduler
+        # A debrief starts the coach, whose usual playouts would take seconds from whatever test comes next.
+        self.service.coaching.playouts = 8
         self.scheduler.resume()
         self.rooms.watch(self._show_in_chat)
 

@@ -10,11 +10,13 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 from tests.support.browser import chromium
 from tests.support.club import CHAT, PEOPLE, Club, Seated
 from tests.support.phone import Phone
 from tests.support.site import Site
+from tgbot.ai import coach
 from tgbot.game import Rules, mix
 from tgbot.rooms.rules.lobby import SetRules
 
@@ -169,7 +171,13 @@ def tour(browser, site, language="en", players=5, width=390, dark=False):
     club.wait(1)
     yield at("ending", game)
     yield at("shared-ending", game)
-    yield from visit("debrief", "debrief")
+    # With so few playouts no cost would be clear, so every move that the coach doubts becomes a lesson.
+    with patch.object(coach, "_LEAST_COST", -2):
+        for screen in visit("debrief", "debrief"):
+            phone.page.wait_for_selector("[data-pending]", state="detached")
+            yield screen
+            phone.page.evaluate("for (const each of document.querySelectorAll('details')) each.open = true")
+            yield "lessons", phone
     group = f"groups/{rooms.get(game.id).group}"
     yield from visit("standings", "menu", group)
     yield from visit("past-games", "menu", group, "games")

@@ -14,6 +14,9 @@ class Estimate:
     low: float
     high: float
 
+    def __str__(self) -> str:
+        return f"{self.value:.1%} [{100 * self.low:.1f}, {100 * self.high:.1f}]"
+
 
 def win_rate(wins: int, games: int) -> Estimate:
     """With Wilson's interval, which holds near 0 and 1 too."""

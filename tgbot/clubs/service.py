@@ -16,6 +16,7 @@ from tgbot.clubs.admins.moderation import Moderation
 from tgbot.clubs.admins.people import People
 from tgbot.clubs.admins.topics import ChosenTopics
 from tgbot.clubs.allowed_chats import AllowedChats
+from tgbot.clubs.coaching import Coaching
 from tgbot.clubs.counting import Counting
 from tgbot.clubs.erasure import Erasure
 from tgbot.clubs.exports import Exports
@@ -25,6 +26,7 @@ from tgbot.clubs.history import History
 from tgbot.clubs.opening import Opening
 from tgbot.clubs.pairing import Pairings
 from tgbot.clubs.practised import Practised
+from tgbot.clubs.replays import Replays
 from tgbot.clubs.retention import Retention
 from tgbot.clubs.screens import Screens
 from tgbot.clubs.seasons import Seasons
@@ -89,6 +91,7 @@ class Service:
         self.scheduler.on_settled.append(self.guests.note)
         self.scheduler.on_tick.append(self.guests.step)
         self._add_moderation()
+        self.coaching, self.replays = Coaching(), Replays(self.rooms, self.opening)
         self.exports = Exports(self.groups, self.history, self.statistics)
 
     def _add_moderation(self) -> None:

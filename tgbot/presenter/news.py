@@ -37,6 +37,7 @@ _ENTRIES = {
     ("happened", "restored"): N_(
         "The server was restored from a backup. The game goes on from where it was saved."
     ),
+    ("happened", "replayed"): N_("The game is replayed from here, against computers. It counts for nothing."),
     ("happened", "rematch"): N_("A rematch: who is in? Join to take a seat."),
     ("seat_passed", "made_way"): N_(
         "{first} makes way for {second}, who has waited longer, and goes on the waiting list."

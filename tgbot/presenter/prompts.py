@@ -91,7 +91,8 @@ def status_line(w: Words, board: Board, names: Sequence[str]) -> str:
     if waiting.secrecy != "covert":
         return status
     risk = [w.t("With the Lancelots in play, naming an ally counts, and is a miss.")]
-    return " ".join([status, *shooter_lines(w, board.rules), *(risk if board.rules.lancelots else ())])
+    shown = w.t("Everyone's pick is shown after the game.")
+    return " ".join([status, *shooter_lines(w, board.rules), *(risk if board.rules.lancelots else ()), shown])
 
 
 def lobby_line(w: Words, table: Table) -> str:

@@ -27,7 +27,7 @@ class Played:
 class Happened:
     """News that has no details."""
 
-    what: Literal["started", "minute_added", "resumed", "restored", "rematch"]
+    what: Literal["started", "minute_added", "resumed", "restored", "rematch", "replayed"]
     type: Literal["happened"] = "happened"
 
 

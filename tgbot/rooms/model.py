@@ -202,6 +202,8 @@ class Finished:
     game: State
     counted: bool = False
     scoring: Scoring | None = None
+    # By seat: whom it picked at the shot. These were private until the game ended.
+    guesses: tuple[tuple[int, int], ...] = ()
     status: Literal["finished"] = "finished"
 
 

@@ -94,6 +94,8 @@ class Table(NamedTuple):
     # How well its computers play, and whether it is the guided first game.
     level: Level
     guided: bool
+    # Once the game is over: each seat that picked someone at the shot, and whom.
+    guesses: tuple[tuple[int, int], ...]
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -312,6 +314,7 @@ def table_of(room: Room) -> Table:
         shared_screen=room.screen is not None,
         rematch=room.rematch,
         scoring=_scoring(room),
+        guesses=phase.guesses if isinstance(phase, Finished) else (),
         waiting_list=_waiting_names(room) if room.waiting else (),
         claims=game is None and any(waiter.streak < 0 and not waiter.asked for waiter in room.waiting),
         may_split=splitting.may_split(room),

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from tgbot.ai.estimates import Estimate
 from tgbot.devtools.arena.bot import Bot
 from tgbot.devtools.arena.games import Series
 from tgbot.devtools.arena.habits import TITLES
@@ -60,4 +61,4 @@ def phrase(seating: Seating, result: Result) -> str:
 
 
 def _percent(estimate: dict[str, float]) -> str:
-    return f"{estimate['value']:.1%} [{100 * estimate['low']:.1f}, {100 * estimate['high']:.1f}]"
+    return str(Estimate(**estimate))

@@ -118,7 +118,7 @@ def advance(room: Room, game: State, now: float) -> Room:
     ]
     room = replace(room, log=(*room.log, *lapsed, *played), polls=polls, requests=())
     if game.step is None:
-        return replace(room, phase=Finished(game), active_at=now)
+        return replace(room, phase=Finished(game, guesses=old.suggestions if old else ()), active_at=now)
     if old and old.clock.timer != room.setup.timer:
         room = room.logging(TimerChanged(room.setup.timer))
     if old and old.paused == "time_up":

@@ -64,7 +64,9 @@ class Counted(Command):
     def apply(self, room: Room, ctx: Context) -> Room:
         if not isinstance(room.phase, Finished):
             return room
-        return replace(room, phase=Finished(room.phase.game, True, room.phase.scoring or self.scoring))
+        return replace(
+            room, phase=replace(room.phase, counted=True, scoring=room.phase.scoring or self.scoring)
+        )
 
 
 class Voided(Command):

@@ -27,6 +27,7 @@ from miniapp.routes import (
     past_games,
     standings,
     static_files,
+    talk,
     television,
 )
 from miniapp.signin import SignIns
@@ -93,6 +94,7 @@ def create_app(
     flask.config["MAX_CONTENT_LENGTH"] = MAX_BODY
     flask.register_blueprint(static_files.routes(frame_ancestors))
     flask.register_blueprint(api.routes(access))
+    flask.register_blueprint(talk.routes(access))
     flask.register_blueprint(guests.routes(access))
     flask.register_blueprint(cards.routes(access, prepare_card))
     flask.register_blueprint(admin.routes(access))

@@ -7,6 +7,7 @@ from miniapp.routes.replies import encoded_reply, page_reply, reply
 from miniapp.screens.painter import Painter
 from miniapp.screens.regions import Audience, ledger
 from miniapp.screens.rendering import render
+from miniapp.screens.transcript import transcript
 from miniapp.signin import Caller
 from tgbot.clubs.statistics import Top
 from tgbot.presenter import offers
@@ -129,7 +130,8 @@ def routes(access: Access) -> Blueprint:
         moves = [
             describe(w, table, n)[0] for n, entry in enumerate(table.log) if isinstance(entry, SeatMoved)
         ]
-        return room_page(caller, "history", snapshot, quest=quest, moves=moves, **ledger(table)._asdict())
+        context = {"quest": quest, "moves": moves, "exchanges": transcript(w, table, quest)}
+        return room_page(caller, "history", snapshot, **context, **ledger(table)._asdict())
 
     @pages.get("/pages/rooms/<room_id>/settings")
     def room_settings(room_id: str) -> Response:

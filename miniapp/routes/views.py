@@ -127,10 +127,6 @@ def _details(entry: log.Entry) -> tuple[str, tuple[int, ...], str]:
             return "handed_over" if why == "away" else why, seats, ""
         case log.SeatTaken(seat):
             return "replaced", (seat,), ""
-        case log.Pitched(seat, line):
-            return "pitch", (seat,), line
-        case log.Claimed(seat, subject, side):
-            return "claim", (seat, subject), side
         case log.TimerChanged(seconds):
             return "timer", (), str(seconds or "off")
         case log.Paused(reason, seats):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 from markupsafe import escape
@@ -116,6 +116,6 @@ def _region(w: Words, name: str, model: Any) -> str:
     return to_json(render(f"regions/{name.removeprefix('#')}.html", w, **model._asdict())).decode()
 
 
-@cache
+@lru_cache(maxsize=2048)
 def _marks(w: Words, marks: regions.Marks) -> str:
     return render("regions/marks.html", w, **marks._asdict())

@@ -19,7 +19,7 @@ from tgbot.game import (
     Side,
     Voted,
 )
-from tgbot.presenter import Words, offers
+from tgbot.presenter import Words, offers, talk
 from tgbot.presenter.links import Links
 from tgbot.presenter.news import describe, goes_with_the_team
 from tgbot.presenter.offers import Offer
@@ -33,6 +33,8 @@ from tgbot.rooms.view import PublicSeat
 
 _LATEST = 3
 _SPOKEN = 8
+# How many of the newest statements a phone and a shared screen show.
+_TALK_ON_PHONES, _TALK_ON_SHARED = 8, 3
 
 
 class Audience(NamedTuple):
@@ -130,6 +132,15 @@ def news(to: Audience, table: Table) -> News:
         tuple(line for line in rules_lines(w, table.setup, ()) if line != obvious) if briefed else (),
         why_unrated(w, table),
     )
+
+
+class Talk(NamedTuple):
+    lines: tuple[talk.Line, ...]
+
+
+def latest_talk(to: Audience, table: Table) -> Talk:
+    count = _TALK_ON_SHARED if to.shared else _TALK_ON_PHONES
+    return Talk(talk.latest(to.w, table, count) if table.status == "playing" else ())
 
 
 class Seats(NamedTuple):
@@ -231,6 +242,8 @@ def voice(to: Audience, table: Table) -> Voice:
         (str(number), tuple(describe(to.w, table, number))) for number in range(len(table.log))[-_SPOKEN:]
     ]
     if board and board.waiting:
+        said = talk.latest(to.w, table, _SPOKEN)
+        lines += [(f"said-{index}", (talk.quoted(to.w, speaker, text),)) for index, speaker, text in said]
         lines.append((board.waiting.id, (status_line(to.w, board, table.names),)))
     opening = board is not None and not any(isinstance(event, Proposed) for event in board.events)
     return Voice(table.id, to.shared, opening, tuple(lines))
@@ -264,6 +277,9 @@ class Marks(NamedTuple):
     voting: bool
     approved: bool | None
     by_computer: bool
+    # The role that it claims, and how many others say each thing of it.
+    claims: Role | None
+    said: tuple[tuple[str, int], ...]
 
 
 def marks(table: Table) -> list[Marks]:
@@ -278,8 +294,10 @@ def marks(table: Table) -> list[Marks]:
             voting=waiting.secrecy == "named" and waiting.needed > 1,
             approved=seat in vote.approvals if vote else None,
             by_computer=seat in by_computer,
+            claims=known.claims,
+            said=tuple((key, len(getattr(known, key))) for key in talk.REPUTATION if getattr(known, key)),
         )
-        for seat in range(board.players)
+        for seat, known in enumerate(talk.reputations(board))
     ]
 
 
@@ -304,6 +322,7 @@ _COMMON: Regions = {
     "#notes": lambda to, table: Empty(),
     "#track": track,
     "#news": news,
+    "#talk": latest_talk,
     "#seats": seats,
     "#lobby": lobby,
     "#step": status,

@@ -11,7 +11,18 @@ from markupsafe import Markup
 
 from miniapp.screens import charts
 from tgbot.game import MAX_PLAYERS, MIN_PLAYERS, ROLES, dealt_side, rounds
-from tgbot.presenter import LANGUAGES, Words, news, past_games, prompts, roles, rules, settings, standings
+from tgbot.presenter import (
+    LANGUAGES,
+    Words,
+    news,
+    past_games,
+    prompts,
+    roles,
+    rules,
+    settings,
+    standings,
+    talk,
+)
 
 
 class _Loader(PackageLoader):
@@ -53,6 +64,7 @@ _TEMPLATES.globals.update(
     rules=rules,
     settings=settings,
     news=news,
+    talk=talk,
     past=past_games,
     standings=standings,
     LANGUAGES=LANGUAGES,

@@ -246,6 +246,14 @@ const BUTTONS = {
     if (device?.people.some((person) => person.token === token)) device.drop(token, error);
     else explain({ error });
   },
+  talk: (_, button) => BUTTONS.page(`rooms/${device.room}/talk`, button),
+  // A statement isn't kept for later as an answer is, because the table will have moved on.
+  say: async (statement) => {
+    buzz();
+    await me.call(`rooms/${device.room}/statements`, "POST", JSON.parse(statement));
+    device.poll();
+    await load([]);
+  },
   hunch: cycleMark,
   pair: (room, button) => sendCode(me, room, button).then(() => enter(room)),
   scan: (_, button) => scanTelevision(button),

@@ -2,7 +2,7 @@
 import { all } from "./dom.js";
 
 // Each of these has its type sized by `--fit` in shared.css. The alerts come first, as they take room from the rest.
-const BOXES = ["#alerts", "#track", "#news", "#ledger", "#lobby > .panel", ".seat", "#now", "#voice", "#controls"];
+const BOXES = ["#alerts", "#talk", "#track", "#news", "#ledger", "#lobby > .panel", ".seat", "#now", "#voice", "#controls"];
 const SMALLEST = 0.5;
 const PRECISION = 0.02;
 

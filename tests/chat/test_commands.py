@@ -98,7 +98,8 @@ def test_a_group_of_two_fills_the_table_and_hears_the_computers_lead(hall):
     party = hall.party(2).open()
     party.tap(0, "Fill the table")
     party.start(leader=2).play_out()
-    assert (party.table.status, "🤖 Bors: “We have nothing to go on yet" in party.text) == ("finished", True)
+    assert party.table.status == "finished"
+    assert any("💬 🤖 Bors: “" in message.text for message in party.chat.shown)
 
 
 def test_the_ending_offers_the_debrief_the_record_and_a_rematch(hall):

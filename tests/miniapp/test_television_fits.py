@@ -15,6 +15,7 @@ from tests.support.tour import EVERYTHING, LONG_NAMES
 from tgbot.game import LIMITS, Rejections, Rules, mix
 from tgbot.presenter import LANGUAGES
 from tgbot.rooms.rules.lobby import SetRules
+from tgbot.rooms.rules.talk import Say
 from tgbot.rooms.rules.upkeep import SetLanguage
 
 pytestmark = pytest.mark.long
@@ -48,6 +49,11 @@ def longest_game(club, game):
         worth_a_look = first_vote or (played == 4 and (last_team or waiting.kind in ("lady", "card", "flip")))
         if worth_a_look and (scene := f"{waiting.kind}-{played}") not in seen:
             seen.add(scene)
+            for seat in (0, 1, 2, 3, 6, 7, 8, 9):
+                game.do(seat, Say("claim", value="evil_lancelot")).do(
+                    seat, Say(("trust", "suspect")[seat % 2], 4)
+                )
+                game.do(seat, Say("report", 4, ("good", "evil")[seat % 2]))
             yield scene
         if waiting.kind == "team":
             game.propose(*[*evil, 0, 1, 2][: waiting.pick])

@@ -26,7 +26,7 @@ class Watch:
     def look(self, *replies):
         game, site = self.game, self.game.site
         paths = [f"rooms/{game.id}{page}" for page in ("", "/screen", "/marks", "/record")]
-        paths += [f"pages/rooms/{game.id}/{page}" for page in ("history", "guide", "menu", "debrief")]
+        paths += [f"pages/rooms/{game.id}/{page}" for page in ("history", "talk", "guide", "menu", "debrief")]
         replies += tuple(site.get(who, path) for who in self.guests for path in ("start", *paths))
         replies += (site.get(None, f"rooms/{game.id}/invitation"),)
         self.heard += [(reply.status_code, reply.text) for reply in replies]

@@ -19,6 +19,7 @@ from tests.support.site import Site
 from tgbot.ai import coach
 from tgbot.game import Rules, mix
 from tgbot.rooms.rules.lobby import SetRules
+from tgbot.rooms.rules.talk import Say
 
 LONG_NAMES = (
     "Maximiliana von Hohenzollern",
@@ -153,6 +154,11 @@ def tour(browser, site, language="en", players=5, width=390, dark=False):
             break
         if game.table.board.track[1].success is not None and "result" not in seen:
             seen.add("result")
+            for seat in range(players):
+                game.do(seat, Say("claim", value=roles[seat // 2])).do(
+                    seat, Say(("trust", "suspect")[seat % 2], 1)
+                )
+                game.do(seat, Say("report", seat % 2, ("good", "evil")[seat % 3 == 0]))
             yield at("result", game)
             yield at("shared-result", game)
     yield at("shot", game)
@@ -163,6 +169,11 @@ def tour(browser, site, language="en", players=5, width=390, dark=False):
     phone.context.set_offline(False)
     phone.page.wait_for_selector(".noted")
     yield "shot-noted", phone
+    phone.page.click("[data-talk]")
+    phone.page.wait_for_selector("#page h1:focus")
+    yield "talk", phone
+    phone.page.click("[data-back]")
+    phone.page.wait_for_selector("#room:visible")
     yield from visit("history", "history")
     yield from visit("quest-history", "history?quest=1")
     yield from visit("rules", "guide")

@@ -3,27 +3,27 @@
 from tgbot.ai.analysis import Analysis, analyse
 from tgbot.ai.coach import PLAYOUTS, Lesson, lessons
 from tgbot.ai.debriefing import Debrief, debrief
-from tgbot.ai.inference.timeline import Claim
 from tgbot.ai.lookahead import outlook
 from tgbot.ai.strategy.play import Level, decide, opinion, preferences, suspicions
-from tgbot.ai.talk import Pitch, claim, pitch
+from tgbot.ai.strategy.reports import claim
+from tgbot.ai.talk.speaking import defence, remarks, report
 
 __all__ = [
     "PLAYOUTS",
     "Analysis",
-    "Claim",
     "Debrief",
     "Lesson",
     "Level",
-    "Pitch",
     "analyse",
     "claim",
     "debrief",
     "decide",
+    "defence",
     "lessons",
     "opinion",
     "outlook",
-    "pitch",
     "preferences",
+    "remarks",
+    "report",
     "suspicions",
 ]

@@ -9,7 +9,7 @@ from tgbot.game.engine import apply, apply_together, check_choice, deal, open_st
 from tgbot.game.events import Chose, Ended, Ending, Event, Option, Outcome, Proposed, QuestEnded, Shot, Voted
 from tgbot.game.history import Proposal, Round, rounds, sides_after
 from tgbot.game.parsing import parse
-from tgbot.game.records.record import Record, RecordSoFar, write_record
+from tgbot.game.records.record import Record, RecordSoFar, Tidied, write_record
 from tgbot.game.records.replay import BadRecord, replay
 from tgbot.game.records.rewind import answers_given, left_to, rewind
 from tgbot.game.records.so_far import replay_so_far
@@ -21,9 +21,13 @@ from tgbot.game.state import Learned, Move, Secrecy, State, Step
 from tgbot.game.statements import (
     STATEMENTS_A_GAME,
     STATEMENTS_A_STEP,
+    Fact,
+    Occasion,
+    Reason,
     Statement,
     StatementKind,
     check_statement,
+    standing,
 )
 from tgbot.game.talking import say, statements_left
 from tgbot.game.transitions import halt

@@ -72,13 +72,6 @@ _ENTRIES = {
     ("paused", "asked"): N_("{names} paused the game."),
     ("paused", "time_up"): N_("Time is up, but too many answers are missing. The game is paused instead."),
     ("paused", "nobody_here"): N_("Nobody is at the table, so the game is paused."),
-    ("pitched", "opening"): N_("{names}: “We have nothing to go on yet, so let's try these.”"),
-    ("pitched", "proven"): N_("{names}: “I'm building on a quest that succeeded.”"),
-    ("pitched", "avoiding"): N_("{names}: “I'm leaving out players from a failed quest.”"),
-    ("pitched", "fresh"): N_("{names}: “Let's try a new combination.”"),
-    ("pitched", "last_chance"): N_("{names}: “This is our last team for this quest.”"),
-    ("claimed", "good"): N_("{speaker}: “The Lady tells me that {subject} is Good.”"),
-    ("claimed", "evil"): N_("{speaker}: “The Lady tells me that {subject} is Evil.”"),
     ("closed", "host"): N_("The host cancelled the game."),
     ("closed", "majority"): N_("A majority of the players chose to cancel the game."),
     ("closed", "admin"): N_("A group admin cancelled the game."),
@@ -95,17 +88,10 @@ def describe(
     """An entry's headline, then any details. A door may give its own `names`, and a part of the `entry`."""
     names, entry = names or table.names_at(number), entry or table.log[number]
 
-    def said(detail: str, seats: Sequence[int] = (), people: Sequence[Person] = (), **more: str) -> list[str]:
+    def said(detail: str, seats: Sequence[int] = (), people: Sequence[Person] = ()) -> list[str]:
         first, second = (person_name(w, people[i]) if people else "" for i in (0, -1))
         listed = w.listing(names[seat] for seat in seats)
-        return [
-            w.t(_ENTRIES[entry.type, detail], **{"names": listed, "first": first, "second": second} | more)
-        ]
-
-    def speaker(seat: int) -> str:
-        return (
-            names[seat] if table.seats[seat].computer else w.t("The computer, for {name}", name=names[seat])
-        )
+        return [w.t(_ENTRIES[entry.type, detail], names=listed, first=first, second=second)]
 
     match entry:
         case log.Played(event, by_computer):
@@ -135,10 +121,6 @@ def describe(
             return said("", people=people)
         case log.TimerChanged(seconds):
             return [setting_line(w, "timer", str(seconds or "off"))]
-        case log.Pitched(seat, line):
-            return said(line, names=speaker(seat))
-        case log.Claimed(seat, subject, side):
-            return said(side, speaker=speaker(seat), subject=names[subject])
         case log.HostNews(what, people) | log.SeatPassed(what, people):
             return said(what, people=people)
         case log.Skipped(detail, seats) | log.PresenceChanged(detail, seats) | log.Paused(detail, seats):

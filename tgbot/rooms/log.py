@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from tgbot.game import Side
 from tgbot.players import Person
 
 CloseReason = Literal["host", "majority", "admin", "idle", "empty", "abandoned", "lost"]
@@ -87,10 +86,11 @@ class PresenceChanged:
 
 @dataclass(frozen=True, slots=True)
 class SeatTaken:
-    """`people` are the seat's new owner and its last one."""
+    """`people` are the seat's new owner and its last one. So many `statements` had been made by then."""
 
     seat: int
     people: tuple[Person, ...]
+    statements: int = 0
     type: Literal["seat_taken"] = "seat_taken"
 
 
@@ -119,25 +119,6 @@ class PollLapsed:
 
 
 @dataclass(frozen=True, slots=True)
-class Pitched:
-    """The computer says a set line about the team that it named."""
-
-    seat: int
-    line: str
-    type: Literal["pitched"] = "pitched"
-
-
-@dataclass(frozen=True, slots=True)
-class Claimed:
-    """The computer says what the Lady showed it, which may be a lie."""
-
-    seat: int
-    subject: int
-    side: Side
-    type: Literal["claimed"] = "claimed"
-
-
-@dataclass(frozen=True, slots=True)
 class TimerChanged:
     seconds: int | None
     type: Literal["timer_changed"] = "timer_changed"
@@ -159,7 +140,7 @@ class Closed:
 # Only these entries hold names, so only they change when someone is erased.
 WithPeople = Called | SeatPassed | SplitOff | SeatTaken | SeatMoved | HostNews
 Entry = Annotated[
-    Played | Happened | Reminded | Skipped | PresenceChanged | PollLapsed | Pitched | Claimed
+    Played | Happened | Reminded | Skipped | PresenceChanged | PollLapsed
     | TimerChanged | Paused | Closed | WithPeople,
     Field(discriminator="type"),
 ]  # fmt: skip

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, cast
 
 from pydantic import Field
 
-from tgbot.game import MAX_PLAYERS, MIN_PLAYERS, Option, Role, Rules, State, Step
+from tgbot.game import MAX_PLAYERS, MIN_PLAYERS, Option, Role, Rules, State, Statement, StatementKind, Step
 from tgbot.players import Person, PlayerId
 from tgbot.players.names import distinct
 from tgbot.rooms.log import CloseReason, Entry, PauseReason, PollKind
@@ -151,6 +151,20 @@ class SeatRequest:
 
 
 @dataclass(frozen=True, slots=True)
+class Begun:
+    """The statement that seat `by` began in a chat `at` that time, and the seat that it then named."""
+
+    by: int
+    kind: StatementKind
+    value: str | None
+    at: float
+    finished: int | None = None
+
+    def about(self, seat: int) -> Statement:
+        return Statement(self.by, self.kind, None if self.kind == "claim" else seat, self.value)
+
+
+@dataclass(frozen=True, slots=True)
 class Lobby:
     # As in `Clock`, for a game that is dealt soon after the server was down.
     held_until: float = 0.0
@@ -162,6 +176,8 @@ class Playing:
     game: State
     clock: Clock
     paused: Standstill | None = None
+    # This is private, and outlasts the step, which may end between a statement's two taps.
+    begun: tuple[Begun, ...] = ()
     # The fields below are private, and are cleared with each step.
     # The seats for whose owners the computer has answered.
     by_computer: tuple[int, ...] = ()
@@ -170,6 +186,9 @@ class Playing:
     suggestions: tuple[tuple[int, int], ...] = ()
     # Someone was removed during the step, and the computer answers for nobody until this time.
     computer_waits_until: float = 0.0
+    # Whether the computer players have had their say at this step, and when they answer an accusation.
+    remarked: bool = False
+    reply_at: float | None = None
     status: Literal["playing"] = "playing"
 
     @property

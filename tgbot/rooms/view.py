@@ -4,7 +4,19 @@ from functools import cached_property, lru_cache
 from hmac import compare_digest
 from typing import Literal, NamedTuple
 
-from tgbot.game import MIN_PLAYERS, Board, Illegal, Option, Prompt, Role, Secret, Waiting, mix, view
+from tgbot.game import (
+    MIN_PLAYERS,
+    Board,
+    Illegal,
+    Option,
+    Prompt,
+    Role,
+    Secret,
+    Statement,
+    Waiting,
+    mix,
+    view,
+)
 from tgbot.players import PlayerId, is_guest
 from tgbot.players.names import distinct
 from tgbot.rooms.log import CloseReason, Entry, Played, PollKind, SeatTaken, SplitOff
@@ -110,16 +122,26 @@ class Table(NamedTuple):
     def waiting(self) -> Waiting | None:
         return self.board.waiting if self.board else None
 
+    @property
+    def statements(self) -> tuple[Statement, ...]:
+        return self.board.statements if self.board else ()
+
     def numbered(self, seat: int) -> bool:
         """Whether the seat's name needs its number to be told from another's."""
         return self.seats[seat].name.endswith(f"#{seat + 1}")
 
     def names_at(self, number: int) -> list[str]:
         """Who sat where at that entry of the log, so that no substitute is given another's past."""
+        return self._names_before([entry for entry in self.log[number + 1 :] if isinstance(entry, SeatTaken)])
+
+    def names_when_said(self, index: int) -> list[str]:
+        """Who sat where when the statement at that index was made."""
+        return self._names_before([e for e in self.log if isinstance(e, SeatTaken) and e.statements > index])
+
+    def _names_before(self, changes: list[SeatTaken]) -> list[str]:
         names = list(self.names)
-        for entry in reversed(self.log[number + 1 :]):
-            if isinstance(entry, SeatTaken):
-                names[entry.seat] = entry.people[1].name or names[entry.seat]
+        for entry in reversed(changes):
+            names[entry.seat] = entry.people[1].name or names[entry.seat]
         return names
 
     @property
@@ -252,6 +274,14 @@ class Snapshot:
     def draft(self, player: PlayerId) -> tuple[Option, ...]:
         seat = self._room.seat_of(player)
         return dict(self._playing.drafts).get(seat, ()) if self._playing and seat is not None else ()
+
+    def just_said(self, player: PlayerId) -> Statement | None:
+        """The statement that the player has just finished by the chat's buttons."""
+        seat = self._room.seat_of(player)
+        begun = (
+            next((each for each in self._playing.begun if each.by == seat), None) if self._playing else None
+        )
+        return begun.about(begun.finished) if begun and begun.finished is not None else None
 
     def player_at(self, seat: int) -> PlayerId | None:
         """This is for a mention or a private note. Ids are not for pages."""

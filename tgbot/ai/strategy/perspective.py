@@ -1,6 +1,5 @@
 """What one seat knows and believes while it decides."""
 
-from collections.abc import Sequence
 from functools import cached_property
 from random import Random
 
@@ -9,18 +8,23 @@ import numpy as np
 from tgbot.ai.inference.beliefs import Beliefs, private_beliefs, public_beliefs
 from tgbot.ai.inference.seat_sets import Floats, Ints, mask, members, seats_in, sets_of
 from tgbot.ai.inference.timeline import Claim, timeline
-from tgbot.game import QUESTS_TO_WIN, View
+from tgbot.game import QUESTS_TO_WIN, View, standing
 
 # A leader likes or dislikes each player by about this share, so that close choices can go either way.
 _PREFERENCE_NOISE = 0.05
 
 
 class Perspective:
-    def __init__(self, view: View, rng: Random, claims: Sequence[Claim] = ()) -> None:
+    def __init__(self, view: View, rng: Random) -> None:
         if view.seat is None or view.secret is None:
             raise ValueError("a spectator has nothing to decide")
         self.board, self.seat, self.secret = view.board, view.seat, view.secret
-        self.rng, self.claims = rng, tuple(claims)
+        self.rng = rng
+        self.claims: tuple[Claim, ...] = tuple(
+            (said.by, said.seat, "evil" if said.value == "evil" else "good")
+            for said in standing(view.board.statements)
+            if said.kind == "report" and said.seat is not None
+        )
         self.options = view.prompt.options if view.prompt else ()
         self.seen = timeline(view.board)
         self.quest = view.board.track[view.board.quest - 1]

@@ -1,11 +1,10 @@
 """Answers any prompt, from the seat's view alone."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from random import Random
 from typing import Literal
 
-from tgbot.ai.inference.timeline import Claim
 from tgbot.ai.strategy import evil, good, optional
 from tgbot.ai.strategy.perspective import Perspective
 from tgbot.game import Option, View
@@ -32,14 +31,12 @@ def preferences(view: View) -> list[tuple[tuple[Option, ...], float]]:
     return [(answer, count / 8) for answer, count in answers.most_common()]
 
 
-def decide(
-    view: View, rng: Random, claims: Sequence[Claim] = (), level: Level = "expert"
-) -> tuple[Option, ...]:
-    """The answer to `view.prompt`. `claims` are what the Lady's holders have told the table."""
+def decide(view: View, rng: Random, level: Level = "expert") -> tuple[Option, ...]:
+    """The answer to `view.prompt`."""
     prompt = view.prompt
     if prompt is None:
         raise ValueError("this seat has nothing to decide")
-    me = Perspective(view, rng, claims)
+    me = Perspective(view, rng)
     if prompt.kind == "team":
         return evil.team(me) if me.is_evil else good.team(me)
     if prompt.kind in _ANSWERS:

@@ -1,6 +1,6 @@
 """The Bot API calls that write to one chat. Each is counted, so this knows how soon the next may be made."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -23,13 +23,31 @@ class ChatCalls:
         self.limit = chat_limit(chat)
         self._bot, self._clock, self._on_call = bot, clock, on_call
         self._free_at = float("-inf")
+        # A call in spare time is counted as made this much earlier, so that the next needn't wait for it.
+        self._slack, self._backdated_by = 1 / self.limit.rate - CHAT_GAP, 0.0
+        # The last minute's worth of calls, by when they really were made.
+        self._made = deque[float](maxlen=round(60 * self.limit.rate))
         self._timeout = TIMEOUT
         # The jobs that have failed since a call last went through, by their kind of error.
         self._failures = Counter[type[Exception]]()
 
     @property
     def ready_at(self) -> float:
-        return max(self._free_at, self.limit.ready_at())
+        minute_over = self._made[0] + 60 if len(self._made) == self._made.maxlen else float("-inf")
+        return max(self._free_at, self.limit.ready_at(), minute_over)
+
+    @property
+    def spare_at(self) -> float:
+        """From then on, the chat has left enough of its limit unused for a call `in_spare_time`."""
+        return self.ready_at + self._slack
+
+    @contextmanager
+    def in_spare_time(self) -> Iterator[None]:
+        self._backdated_by = self._slack
+        try:
+            yield
+        finally:
+            self._backdated_by = 0.0
 
     @property
     def idle_at(self) -> float:
@@ -83,4 +101,5 @@ class ChatCalls:
             self._failures.clear()
         finally:
             # Telegram counts a call at some time before its reply, so counting it now is always safe.
-            self.limit.take(self._clock())
+            self.limit.take(self._clock() - self._backdated_by)
+            self._made.append(self._clock())

@@ -26,7 +26,7 @@ class ChatQueue:
         self.planned_at: float | None = None
 
     def next_job(self, now: float, crowded: bool) -> tuple[Job, Source] | None:
-        """The job that can run soonest. Topics and replies take turns, and tidying comes after them all.
+        """The job that can run soonest. Topics and replies take turns, and tidying and talk come last.
 
         While the bot as a whole is `crowded`, only news goes out, so that every chat's gets through.
         """
@@ -41,11 +41,12 @@ class ChatQueue:
         def timed(job: Job, source: Source) -> Job:
             put_off = now + PUT_OFF_WHEN_CROWDED if crowded and job.kind != "news" else now
             spaced = source.served_at + spacing if job.kind == "progress" else now
-            return replace(job, at=max(job.at, earliest, put_off, spaced))
+            spare = self.calls.spare_at if job.kind == "talk" else now
+            return replace(job, at=max(job.at, earliest, put_off, spaced, spare))
 
         return min(
             ((timed(job, source), source) for job, source in jobs),
-            key=lambda chosen: (chosen[0].at, chosen[0].kind == "tidying"),
+            key=lambda chosen: (chosen[0].at, chosen[0].kind == "talk", chosen[0].kind == "tidying"),
             default=None,
         )
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 # "progress" shows who is still awaited, and "tidying" takes the buttons off an old board.
-Kind = Literal["news", "progress", "tidying"]
+# "talk" shows new statements and nothing else.
+Kind = Literal["news", "progress", "tidying", "talk"]
 
 
 @dataclass(frozen=True, slots=True)

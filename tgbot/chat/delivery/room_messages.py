@@ -19,8 +19,9 @@ from tgbot.chat.delivery.shown_board import ShownBoard
 from tgbot.chat.members import ChatMembers
 from tgbot.chat.render import board
 from tgbot.chat.render.keyboard import keyboard
-from tgbot.chat.render.markup import has_mentions, link_mentions
+from tgbot.chat.render.markup import has_mentions, length, link_mentions
 from tgbot.chat.render.outgoing import Outgoing
+from tgbot.chat.render.talk import talk_rows, talk_text
 from tgbot.clubs import Service
 from tgbot.presenter import words
 from tgbot.presenter.links import Links
@@ -39,6 +40,7 @@ DOUBLE_TAP = 0.8
 WAIT_FOR_RATINGS = 5.0
 REPOST_EVERY = 20.0
 MAX_OUTDATED = 40
+MESSAGE_LENGTH = 4096
 # A delivery has this for its prompt when a message whose id we never learned may have come after its board.
 IN_DOUBT = "?"
 
@@ -123,7 +125,7 @@ class RoomMessages:
             if room.waits_for_chat or self._shown is None:
                 yield self._refresh, 0, "news"
             elif due := self._shown.edit_due(room, delivery.page, self._clock()):
-                yield self._refresh, *due
+                yield self._show_talk if due[1] == "talk" else self._refresh, *due
             if delivery.outdated:
                 yield self._retire, 0, "tidying"
 
@@ -206,6 +208,14 @@ class RoomMessages:
         else:
             await self._edit_board(room, message, delivery.board, delivery.page)
             await self._store(room, delivery)
+
+    async def _show_talk(self, room: Snapshot, delivery: Delivery) -> None:
+        """Answers are paced from the last edit that wasn't for talk, so this one holds none of them back."""
+        before = self._shown
+        with self._calls.in_spare_time():
+            await self._refresh(room, delivery)
+        if before and self._shown:
+            self._shown.at, self._shown.talked_at = before.at, self._clock()
 
     async def _edit_board(self, room: Snapshot, message: Outgoing, sent: Sent, page: str) -> None:
         # If the call fails, the edit may have been made all the same.
@@ -313,12 +323,13 @@ class RoomMessages:
         return replace(message, text=text)
 
     def _board(self, room: Snapshot, start: int, end: int, page: str, mentions: bool = False) -> Outgoing:
-        w = words(room.table.language)
-        parts = (batches.text(room, start, end), board.state_of_play(w, room, mentions))
-        return Outgoing(
-            board.titled(room, "\n\n".join(filter(None, parts))),
-            keyboard(w, room.table, self._parts.links, page),
-        )
+        table, w = room.table, words(room.table.language)
+        news, state = batches.text(room, start, end), board.state_of_play(w, room, mentions)
+        rows, said = keyboard(w, table, self._parts.links, page), ""
+        if table.board and room.open:
+            said = talk_text(w, table, MESSAGE_LENGTH - length(board.titled(room, f"{news}\n\n\n\n{state}")))
+            rows += [] if page or table.paused == "reading" else talk_rows(w, table, table.board)
+        return Outgoing(board.titled(room, "\n\n".join(filter(None, (news, said, state)))), rows)
 
 
 def _news(room: Snapshot, text: str) -> Outgoing:

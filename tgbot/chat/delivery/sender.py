@@ -230,7 +230,8 @@ class Sender:
         except Exception as error:
             await self._failed(queue, source, error)
         finally:
-            source.served_at = self._clock()
+            if job.kind != "talk":
+                source.served_at = self._clock()
             queue.busy = False
             self._plan(queue, self._clock())
             self._woken.set()

@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from tgbot.chat.delivery.deliveries import Deliveries
+from tgbot.chat.inbound import talking
 from tgbot.chat.inbound.request import Request
 from tgbot.chat.render import popups
 from tgbot.chat.render.buttons import Data
@@ -32,7 +34,7 @@ from tgbot.storage import Unavailable
 TapHandler = Callable[[Snapshot, Request, Data, Words], Popup | Outgoing]
 
 # These decide nothing from the room before their command, so a cached copy will do: the write checks it.
-_ONLY_COMMANDS = ("do", "page", "set", "role", "answer", "pick")
+_ONLY_COMMANDS = ("do", "page", "set", "role", "answer", "pick", "say", "about")
 
 
 class Taps:
@@ -47,6 +49,8 @@ class Taps:
             "answer": lambda room, request, data, w: self._answer(room, request, data, w, (_option(data),)),
             "pick": self._pick,
             "confirm": self._confirm,
+            "say": partial(talking.begin, service),
+            "about": partial(talking.finish, service),
             "rematch": self._rematch,
             "record": self._record,
         }

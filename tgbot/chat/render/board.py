@@ -38,7 +38,7 @@ MARKS = {True: "🔵", False: "🔶"}
 def news(room: Snapshot, number: int, part: int = -1) -> str:
     """One entry of the log. Of one that has several `parts`, the last stays with the board."""
     table, w = room.table, words(room.table.language)
-    entry, names, mentions = parts(table.log[number])[part], chat_names(table, number), []
+    entry, names, mentions = parts(table.log[number])[part], chat_names(table, table.names_at(number)), []
     match entry:
         case Reminded(_, seats):
             for seat in seats:

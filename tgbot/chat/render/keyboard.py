@@ -1,6 +1,6 @@
 """The board's buttons: the presenter's offers, laid out in rows. They are the same for everyone."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from tgbot.chat.render.buttons import Data, Row, app_row, in_rows
 from tgbot.game import MIN_PLAYERS, Board, variants
@@ -17,9 +17,9 @@ _REMOVING_PAGE = "remove"
 _ONLY_IN_APP = ("guide",)
 
 
-def chat_names(table: Table, number: int | None = None) -> list[str]:
-    """By seat: now, or at an earlier entry of the log."""
-    names = table.names if number is None else table.names_at(number)
+def chat_names(table: Table, names: Sequence[str] = ()) -> list[str]:
+    """By seat: now, or with the `names` of an earlier time."""
+    names = names or table.names
     return [f"🤖 {name}" if seat.computer else name for seat, name in zip(table.seats, names, strict=True)]
 
 

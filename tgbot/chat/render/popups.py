@@ -35,7 +35,7 @@ def role(w: Words, table: Table, seat: int, secret: Secret) -> Popup:
     def lines(names: Sequence[str]) -> list[str]:
         return [title, *secret_lines(w, secret, names)]
 
-    text = _fitted(table, lines)
+    text = fitted(table, lines)
     about = (
         role_about(w, secret.role)
         if secret.side == dealt_side(secret.role)
@@ -48,7 +48,7 @@ def role(w: Words, table: Table, seat: int, secret: Secret) -> Popup:
 def learned(w: Words, table: Table, secret: Secret) -> Popup:
     text = "\n".join(learned_lines(w, secret, table.names))
     if length(text) > LIMIT:
-        text = _fitted(table, lambda names: learned_briefly(w, secret, names))
+        text = fitted(table, lambda names: learned_briefly(w, secret, names))
     return Popup(text or w.t("You have learned nothing in private yet."), alert=True)
 
 
@@ -65,7 +65,7 @@ def picks(w: Words, table: Table, picked: Sequence[Option]) -> Popup:
         label = words(table.language).t(PROMPTS[waiting.kind].confirm)
         return [first, w.t("Now tap “{button}”.", button=label)]
 
-    return Popup(_fitted(table, lines))
+    return Popup(fitted(table, lines))
 
 
 def clipped(text: str) -> str:
@@ -74,7 +74,7 @@ def clipped(text: str) -> str:
     return text
 
 
-def _fitted(table: Table, lines: Callable[[Sequence[str]], list[str]]) -> str:
+def fitted(table: Table, lines: Callable[[Sequence[str]], list[str]]) -> str:
     """Shorten the names until the text fits. A shortened name gets its seat's number, to stay its own."""
     shown = lines(table.names)
     for keep in (12, 6, 0):

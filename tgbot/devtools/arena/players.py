@@ -7,7 +7,7 @@ from time import perf_counter
 from typing import NamedTuple
 
 from tgbot import ai
-from tgbot.game import Chose, Option, Statement, View
+from tgbot.game import Option, Statement, View
 
 type Choice = tuple[Option, ...]
 
@@ -49,10 +49,7 @@ class Computer(Player):
         return Reply(choice, seconds=perf_counter() - started)
 
     def remarks(self, view: View, rng: Random) -> list[Statement]:
-        last = view.board.events[-1]
-        if self.talks and isinstance(last, Chose) and (last.kind, last.seat) == ("lady", view.seat):
-            return [Statement(last.seat or 0, "report", int(last.value), ai.claim(view, rng))]
-        return []
+        return ai.remarks(view, rng) if self.talks else []
 
 
 class Yardstick(Player):

@@ -10,7 +10,7 @@ from tgbot.game.history import rounds
 from tgbot.game.roles.specs import Role, Side
 from tgbot.game.rules import LIMITS, Rules
 from tgbot.game.sizes import MAX_PLAYERS, QUESTS
-from tgbot.game.statements import STATEMENTS_A_GAME, Statement, StatementKind
+from tgbot.game.statements import STATEMENTS_A_GAME, Occasion, Reason, Statement, StatementKind
 from tgbot.game.views import Board
 
 
@@ -76,10 +76,22 @@ class StatementRecord(BaseModel):
     seat: Whole | None = None
     value: Tidied[str] | None = None
     after: Whole
+    occasion: Occasion | None = None
+    reason: Reason | None = None
+    by_computer: bool = False
 
     @property
     def statement(self) -> Statement:
-        return Statement(self.by, self.kind, self.seat, self.value, self.after)
+        return Statement(
+            self.by,
+            self.kind,
+            self.seat,
+            self.value,
+            self.after,
+            self.occasion,
+            self.reason,
+            self.by_computer,
+        )
 
 
 class RecordSoFar(BaseModel):

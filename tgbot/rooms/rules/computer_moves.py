@@ -5,9 +5,9 @@ from functools import partial
 from random import Random
 from typing import Literal
 
-from tgbot.game import Chose, Move, Option, View, apply, view
+from tgbot.game import Chose, Move, Option, apply, view
 from tgbot.rooms.commands import Command, Context, require_playing
-from tgbot.rooms.log import Claimed, Entry, Pitched, Skipped
+from tgbot.rooms.log import Skipped
 from tgbot.rooms.model import Playing, Presence, Room
 from tgbot.rooms.rules import clock, guided, presence
 from tgbot.rooms.rules.moves import advance
@@ -35,7 +35,6 @@ class ComputerAnswers(Command):
 
     skip: Skip | None
     choices: dict[int, tuple[Option, ...]]
-    remarks: tuple[Entry, ...] = ()
 
     def apply(self, room: Room, ctx: Context) -> Room:
         seats = awaited(room, self.skip)
@@ -50,25 +49,20 @@ class ComputerAnswers(Command):
             if not room.seats[seat].computer:
                 room = replace(room, phase=replace(playing, by_computer=(*playing.by_computer, seat)))
             room = advance(room, apply(playing.game, Move(seat, playing.step.id, choice)), ctx.now)
-        return room.logging(*self.remarks)
+        return room
 
 
 def _think(skip: Skip | None, room: Room, rng: Random) -> ComputerAnswers:
     """Each seat decides from its own view."""
     playing = require_playing(room)
-    claims = [(entry.seat, entry.subject, entry.side) for entry in room.log if isinstance(entry, Claimed)]
     choices: dict[int, tuple[Option, ...]] = {}
-    remarks: list[Entry] = []
     for seat in awaited(room, skip):
         mine = view(playing.game, seat)
-        choice = (
-            guided.answer(mine) if room.choices.guided else ai.decide(mine, rng, claims, room.choices.level)
-        )
+        choice = guided.answer(mine) if room.choices.guided else ai.decide(mine, rng, room.choices.level)
         choices[seat] = choice
         # An illegal choice raises here, where the fallback can still take over.
-        after = apply(playing.game, Move(seat, playing.step.id, choice))
-        remarks += _remarks(view(after, seat), playing.step.kind, choice, rng)
-    return ComputerAnswers(skip, choices, tuple(remarks))
+        apply(playing.game, Move(seat, playing.step.id, choice))
+    return ComputerAnswers(skip, choices)
 
 
 def _answer_blindly(skip: Skip | None, room: Room, rng: Random) -> ComputerAnswers:
@@ -99,12 +93,3 @@ def _suggested(playing: Playing, seat: int) -> tuple[Option, ...]:
         if ally in (seat, *allies) and target in playing.step.options:
             return (target,)
     return ()
-
-
-def _remarks(mine: View, kind: str, choice: tuple[Option, ...], rng: Random) -> list[Entry]:
-    """A computer can't talk, so it says a set line where a person would have to say something."""
-    if mine.seat is not None and kind == "team":
-        return [Pitched(mine.seat, ai.pitch(mine.board))]
-    if mine.seat is not None and kind == "lady":
-        return [Claimed(mine.seat, int(choice[0]), ai.claim(mine, rng))]
-    return []

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tgbot.rooms.commands import Command, Context, require_playing
 from tgbot.rooms.model import Playing, Presence, Room
-from tgbot.rooms.rules import clock, computer_moves, hosting, polls, presence
+from tgbot.rooms.rules import clock, computer_moves, hosting, polls, presence, talk
 from tgbot.rooms.rules.clock import DAY, HOUR, MINUTE
 from tgbot.rooms.rules.turns import Turn
 
@@ -87,6 +87,7 @@ def _deadlines(room: Room) -> Iterator[tuple[float | None, Effect]]:
 
 def _during_play(room: Room, playing: Playing) -> Iterator[tuple[float | None, Effect]]:
     step_clock, limit = playing.clock, playing.clock.limit
+    yield from talk.turns(room, playing)
     # Computers don't wait for the chat, so that a game can go on in the Mini App without it.
     if not playing.paused and computer_moves.awaited(room):
         yield (

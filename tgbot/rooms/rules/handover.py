@@ -77,7 +77,9 @@ class ApproveSeat(Command):
         moved = replace(moved, host=new.id if room.host == old.id else room.host)
         moved = moved.logging(SeatMoved(request.seat, (host, new, old)))
         # Under the same name it is the same player, so the history of the seat stays theirs.
-        return moved.logging(SeatTaken(index, (new, old))) if room.game and new.name != old.name else moved
+        if room.game and new.name != old.name:
+            return moved.logging(SeatTaken(index, (new, old), len(room.game.statements)))
+        return moved
 
 
 @dataclass(frozen=True)

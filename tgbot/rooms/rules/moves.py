@@ -124,4 +124,6 @@ def advance(room: Room, game: State, now: float) -> Room:
     if old and old.paused == "time_up":
         room = room.logging(Happened("resumed"))
     paused = old.paused if old and old.paused != "time_up" else None
-    return replace(room, phase=Playing(game, clock.for_step(room, game.step, now), paused))
+    return replace(
+        room, phase=Playing(game, clock.for_step(room, game.step, now), paused, old.begun if old else ())
+    )

@@ -80,7 +80,8 @@ class TakeSeat(Command):
         if not seat.presence.free:
             raise Stale("That seat isn't free: its player is here.")
         taken = hand_over(room.without_waiters(ctx.by.id), index, ctx.by)
-        return taken.logging(SeatTaken(index, (taken.labelled(index), room.labelled(index))))
+        people = taken.labelled(index), room.labelled(index)
+        return taken.logging(SeatTaken(index, people, len(require_playing(room).game.statements)))
 
 
 class ComeBack(Command):

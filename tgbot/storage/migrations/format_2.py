@@ -5,6 +5,7 @@ from hashlib import blake2b
 from typing import Any
 
 from tgbot.storage.migrations.format_2_game import upgrade_game
+from tgbot.storage.migrations.format_2_talk import cursor, is_spoken, statements
 
 Json = dict[str, Any]
 Documents = Iterator[tuple[str, str, Any]]
@@ -69,7 +70,7 @@ def room(key: str, old: Json) -> Documents:
         "in_chat": bool(old["post"]),
     }
     if old["post"]:
-        yield "deliveries", key, old["post"]
+        yield "deliveries", key, cursor(old)
     if old["post"] or not (old["closed"] or old["counted"]):
         yield "unsettled", key, mark
     if old["closed"] or old["kind"] == "practice" or old["rematch"]:
@@ -127,7 +128,7 @@ def _seat(old: Json, index: int) -> Json:
 
 
 def _phase(old: Json, entries: int) -> Json:
-    game, wait = old["game"] and upgrade_game(old["game"]), old["wait"]
+    game, wait = old["game"] and upgrade_game(old["game"]) | {"statements": statements(old)}, old["wait"]
     if old["closed"]:
         return {"status": "cancelled", "reason": old["closed"], "game": game}
     if not game:
@@ -176,14 +177,19 @@ def _polls(old: Json, seats: list[Json]) -> Iterator[Json]:
 
 
 def _log(old: Json) -> list[Json]:
-    """Each event and each notice becomes one entry, so the chat's cursor still points at the same news."""
+    """Each event becomes one entry, and so does each notice but a computer's line, in the same order."""
     events = range(len(old["game"]["events"]) if old["game"] else 0)
     played = [((n, 1), {"type": "played", "event": n, "by_computer": _by_computer(old, n)}) for n in events]
-    notices = [((notice["after"], 0), _entry(notice)) for notice in old["notices"]]
+    notices, said = [], 0
+    for notice in old["notices"]:
+        if is_spoken(notice):
+            said += 1
+        else:
+            notices.append(((notice["after"], 0), _entry(notice, said)))
     return [entry for _, entry in sorted([*notices, *played], key=lambda placed: placed[0])]
 
 
-def _entry(notice: Json) -> Json:
+def _entry(notice: Json, said: int) -> Json:
     kind, seats, value, people = notice["kind"], notice["seats"], notice["value"], _people(notice["people"])
     match kind:
         case "started" | "restored":
@@ -201,13 +207,9 @@ def _entry(notice: Json) -> Json:
                 "seats": seats,
             }
         case "replaced":
-            return {"type": "seat_taken", "seat": seats[0], "people": people}
+            return {"type": "seat_taken", "seat": seats[0], "people": people, "statements": said}
         case "host_asked" | "host_changed":
             return {"type": "host", "what": kind, "people": people}
-        case "pitch":
-            return {"type": "pitched", "seat": seats[0], "line": value}
-        case "claim":
-            return {"type": "claimed", "seat": seats[0], "subject": seats[1], "side": value}
         case "timer":
             return {"type": "timer_changed", "seconds": None if value == "off" else int(value)}
         case "closed":

@@ -1,0 +1,1 @@
+"""What a computer player says: `speaking` decides when, and `evidence` finds the facts that it cites."""

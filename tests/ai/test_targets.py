@@ -44,7 +44,7 @@ def test_logicbots_alone_win_as_published(size):
 
 
 def test_one_seat_among_logicbots_wins_three_points_more(size):
-    games = size(60, 2000)
+    games = size(200, 2000)
     assert gain(played("seat", 5, games).won, played("seat", 5, games, baseline=True).won).value > 0.03
 
 

@@ -25,6 +25,7 @@ from miniapp.routes import (
     open_game,
     pages,
     past_games,
+    practice,
     standings,
     static_files,
     talk,
@@ -100,6 +101,7 @@ def create_app(
     flask.register_blueprint(admin.routes(access))
     flask.register_blueprint(door.routes(access))
     flask.register_blueprint(past_games.routes(access))
+    flask.register_blueprint(practice.routes(access))
     flask.register_blueprint(pages.routes(access))
     flask.register_blueprint(debrief.routes(access))
     flask.register_blueprint(standings.routes(access))

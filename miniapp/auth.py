@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from zoneinfo import ZoneInfo
 
 from flask import request
 from werkzeug.datastructures import LanguageAccept
@@ -13,7 +14,7 @@ from miniapp.limits import Allowance
 from miniapp.membership import Membership, not_for_guests
 from miniapp.signin import Caller, SignIns, Unauthorized
 from miniapp.unsigned import Unsigned
-from tgbot.clubs import Service
+from tgbot.clubs import Service, zones
 from tgbot.game import Board, Forbidden, Stale
 from tgbot.presenter import LANGUAGES, Words, words
 from tgbot.presenter.links import Links
@@ -117,6 +118,10 @@ def browser_language(accepted: str | None = None) -> str | None:
         tag.partition("-")[0].lower() for tag, quality in sorted(asked, key=lambda each: -each[1]) if quality
     )
     return next((language for language in liked if language in LANGUAGES), None)
+
+
+def device_zone() -> ZoneInfo | None:
+    return zones.named(request.headers.get("Time-Zone", ""))
 
 
 def checked(room_id: str) -> str:

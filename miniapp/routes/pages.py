@@ -93,11 +93,14 @@ def routes(access: Access) -> Blueprint:
     def home() -> Response:
         caller = access.caller()
         user = caller.user.id
+        profile = service.players.profile(user)
         return page(
             caller,
             "home",
             games=[room.view(user) for room in rooms.open_for(user)],
-            tally=service.players.profile(user).tally,
+            tally=profile.tally,
+            practised=bool(profile.practised),
+            newcomer=not (profile.practised or profile.groups),
             groups=own_groups(caller),
         )
 

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 from flask import Blueprint, Response, request
 from pydantic import BaseModel, Field
 
-from miniapp.auth import Access
+from miniapp.auth import Access, device_zone
 from miniapp.limits import COSTLY
 from miniapp.routes.replies import body_as, page_reply, reply
 from tgbot.clubs import zones
@@ -25,7 +25,7 @@ def routes(access: Access) -> Blueprint:
         access.membership.require(group, caller.user)
         number = min(max(request.args.get("page", 0, type=int), 0), 10**6)
         shown, older = service.history.page(group, number)
-        device, chosen = _device_zone(), service.groups.get(group).zone
+        device, chosen = device_zone(), service.groups.get(group).zone
         return page_reply(
             access.words_for(caller),
             "games",
@@ -47,7 +47,7 @@ def routes(access: Access) -> Blueprint:
             "recap",
             night=latest_night(service.history, group),
             reader=caller.user.id,
-            zone=_shown_in(service.groups.get(group).zone, _device_zone()),
+            zone=_shown_in(service.groups.get(group).zone, device_zone()),
         )
 
     @api.post("/groups/<group>/zone")
@@ -65,7 +65,3 @@ def routes(access: Access) -> Blueprint:
 def _shown_in(chosen: str | None, device: ZoneInfo | None) -> ZoneInfo:
     """Until the group has chosen a zone, each reader has the times of their own device."""
     return ZoneInfo(chosen) if chosen else device or ZoneInfo("UTC")
-
-
-def _device_zone() -> ZoneInfo | None:
-    return zones.named(request.headers.get("Time-Zone", ""))

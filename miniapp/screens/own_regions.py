@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from tgbot.game import MIN_PLAYERS, Chose, Secret
 from tgbot.presenter import Words, offers
+from tgbot.presenter.lesson import lesson_line
 from tgbot.presenter.offers import Alert, Offer
 from tgbot.presenter.prompts import PromptText, not_the_shot, prompt_text
 from tgbot.presenter.waiting import joined
@@ -45,12 +46,17 @@ class Dock(NamedTuple):
     can_start: bool = False
     removed: bool = False
     rematch: str | None = None
-    may_rematch: bool = False
+    # The words on the button that asks for one, for those who may.
+    ask_rematch: str = ""
     # For someone without a seat in a group's game: their place on the list, and the table that they went to.
     place_on_list: str = ""
     moved_to: str | None = None
     in_group: bool = False
     another_table: bool = False
+    # In practice: the page that has a hint for the prompt, and what the guided game teaches just now.
+    practice: bool = False
+    hint: str = ""
+    lesson: str = ""
 
 
 def own_regions(w: Words, view: RoomView, shared: bool) -> dict[str, Alerts | RolePanel | Dock]:
@@ -106,10 +112,12 @@ def _dock(w: Words, view: RoomView, may: offers.Rights, dock: Dock) -> Dock:
         main = "start" if may.host else "leave" if may.player else "join"
         offered = tuple(offer for offer in offers.lobby_offers(w, table, may) if offer.action == main)
         return dock._replace(offers=offered, can_start=len(table.seats) >= MIN_PLAYERS and not table.problem)
+    if table.kind == "practice" and may.rematch:
+        hint = f"rooms/{table.id}/hint" if offers.may_ask_why(table) else ""
+        dock = dock._replace(practice=True, hint=hint, lesson=lesson_line(w, table))
     if board is None or (waiting := board.waiting) is None:
-        return dock._replace(
-            rematch=table.rematch, may_rematch=offers.may_rematch(table, may), in_group=table.kind == "group"
-        )
+        label = offers.rematch_label(w, table) if offers.may_rematch(table, may) else ""
+        return dock._replace(rematch=table.rematch, ask_rematch=label, in_group=table.kind == "group")
     if secret is None or dock.reading:
         return dock
     # At the shot every phone asks the same, so that none gives the Assassin away.

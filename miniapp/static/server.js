@@ -9,7 +9,7 @@ export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const showOffline = (offline) => document.body && document.body.classList.toggle("offline", offline);
 
 // Only a group's pages show times. Finding the zone is slow enough to keep it from the first screen.
-const zoneFor = (path) => path.startsWith("pages/groups/") && { "Time-Zone": Intl.DateTimeFormat().resolvedOptions().timeZone };
+const zoneFor = (path) => /^pages.(groups|practice)/.test(path) && { "Time-Zone": Intl.DateTimeFormat().resolvedOptions().timeZone };
 
 export class Refused extends Error {
   constructor(status, { error, late, reason }) {

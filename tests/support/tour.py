@@ -196,6 +196,7 @@ def tour(browser, site, language="en", players=5, width=390, dark=False):
     service.opening.practice(me, language)
     yield from visit("home", "menu", "home")
     yield from visit("statistics", "menu", "home", "statistics")
+    yield from visit("practice", "menu", "home", "practice")
     assert phone.errors + tv.errors == []
     phone.close()
     tv.close()

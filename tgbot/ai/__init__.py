@@ -3,6 +3,7 @@
 from tgbot.ai.analysis import Analysis, analyse
 from tgbot.ai.coach import PLAYOUTS, Lesson, lessons
 from tgbot.ai.debriefing import Debrief, debrief
+from tgbot.ai.hints import Hint, hint
 from tgbot.ai.lookahead import outlook
 from tgbot.ai.strategy.play import Level, decide, opinion, preferences, suspicions
 from tgbot.ai.strategy.reports import claim
@@ -12,6 +13,7 @@ __all__ = [
     "PLAYOUTS",
     "Analysis",
     "Debrief",
+    "Hint",
     "Lesson",
     "Level",
     "analyse",
@@ -19,6 +21,7 @@ __all__ = [
     "debrief",
     "decide",
     "defence",
+    "hint",
     "lessons",
     "opinion",
     "outlook",

@@ -43,6 +43,13 @@ class Practised:
         games = filter(None, (self._game(room, player) for room in rooms))
         return sorted(games, key=lambda game: game.ended_at, reverse=True)
 
+    def choices_like(self, room_id: str, player: PlayerId) -> Practice:
+        """The choices for a player's own practice game, to start from. Any other room gives the defaults."""
+        room = self._rooms.repository.find(room_id)
+        if room is None or (room.kind, room.host) != ("practice", player):
+            return Practice()
+        return replace(room.choices, guided=False, wait=True)
+
     def _game(self, room: Room, player: PlayerId) -> PractisedGame | None:
         game, seat = room.game, room.seat_once_of(player)
         if game is None or game.outcome is None or seat is None:

@@ -194,6 +194,17 @@ def may_rematch(table: Table, may: Rights) -> bool:
     )
 
 
+def rematch_label(w: Words, table: Table) -> str:
+    if table.guided and table.status == "finished":
+        return w.t("Play without a script")
+    return w.t("Play again") if table.kind == "practice" else w.t("Rematch")
+
+
+def may_ask_why(table: Table) -> bool:
+    """Whether a prompt comes with a button for a hint. The guided game has its lesson instead."""
+    return table.kind == "practice" and not table.guided
+
+
 def alerts(w: Words, table: Table, may: Rights) -> Iterator[Alert]:
     if table.paused == "reading":
         read = (Offer("resume", w.t("I've read my role")),) if may.player else ()

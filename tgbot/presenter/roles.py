@@ -23,6 +23,23 @@ _WORDS: dict[Role, tuple[str, str]] = {
     "minion": (N_("Minion"), N_("Knows the rest of Evil, and helps to fail quests.")),
 }
 
+# How to play each role, for its own card. A line has what is special about the role too, and is short enough
+# to share a chat's pop-up with all that the role is shown.
+_ADVICE: dict[Role, str] = {
+    "merlin": N_("Keep Evil off teams, but don't get found out. You see all Evil but Mordred."),
+    "percival": N_("Work out who Merlin is, follow his votes, and draw the shot away from him."),
+    "good_lancelot": N_(
+        "Pass quests while Good, and fail them if you turn Evil. You win with your last side."
+    ),
+    "servant": N_("Pass quests. Read the votes and the Fails, and reject teams that you don't trust."),
+    "assassin": N_("Fail quests, and watch who knows too much. Name Merlin at the end to win."),
+    "morgana": N_("Fail quests, and act like Merlin: to Percival, you look like him."),
+    "mordred": N_("Fail quests. Merlin can't see you, so win his trust."),
+    "oberon": N_("Fail quests on your own: you don't know the rest of Evil, and they don't know you."),
+    "evil_lancelot": N_("Fail quests while Evil, and pass them if you turn Good. Evil knows who you are."),
+    "minion": N_("Get on teams and fail quests, without giving your allies away."),
+}
+
 # Each label has a line for one seat that was shown so, and another for several where that differs.
 _SIGHTINGS: dict[Label, tuple[str, ...]] = {
     "evil": (N_("Shown to you as Evil: {names}"),),
@@ -50,6 +67,13 @@ def role_name(w: Words, role: Role) -> str:
 
 def role_about(w: Words, role: Role) -> str:
     return w.t(_WORDS[role][1])
+
+
+def how_to_play(w: Words, secret: Secret) -> str:
+    if secret.side == dealt_side(secret.role):
+        return w.t(_ADVICE[secret.role])
+    now = w.t("Now pass quests.") if secret.side == "good" else w.t("Now fail quests.")
+    return f"{w.t('You have switched sides.')} {now}"
 
 
 def side_name(w: Words, side: Side) -> str:

@@ -12,6 +12,7 @@ from tgbot.chat.inbound.in_groups import InGroups
 from tgbot.chat.inbound.in_private import InPrivate
 from tgbot.chat.inbound.own_tables import OwnTables
 from tgbot.chat.inbound.past_games import PastGames
+from tgbot.chat.inbound.practising import Practising
 from tgbot.chat.inbound.request import ChatCommand, Request
 from tgbot.chat.inbound.tables import Tables, WhichTable
 from tgbot.chat.render import replies
@@ -44,7 +45,9 @@ class ChatCommands:
             | self.for_admins.commands
             | {"start": self._help}
         )
-        self.in_private = anywhere | InPrivate(parts).commands | self._at_own_table.commands
+        self.in_private = (
+            anywhere | InPrivate(parts).commands | Practising(parts).commands | self._at_own_table.commands
+        )
         self.in_private["start"] = self._start
 
     def words_for(self, request: Request) -> Words:

@@ -60,7 +60,7 @@ _DECIDED_BY_ADMINS = ("host", *DECIDED_BY_ADMINS)
 # The buttons that are answered by a message, as a command is.
 _ANSWERED_IN_CHAT = ("command", "record")
 # These buttons send a command whose answer edits their own message, so they use up no allowance.
-_EDITED_IN_PLACE = ("top", "season")
+_EDITED_IN_PLACE = ("top", "season", "practice")
 
 
 class Handlers:

@@ -1,6 +1,5 @@
 """The commands that are sent in a private chat with the bot."""
 
-import re
 from dataclasses import replace
 
 from tgbot.chat.delivery.room_messages import BotParts
@@ -11,11 +10,10 @@ from tgbot.chat.render.buttons import Data, app_row
 from tgbot.chat.render.invitation import invitation
 from tgbot.chat.render.outgoing import Outgoing
 from tgbot.chat.render.replies import said
-from tgbot.game import MIN_PLAYERS, Forbidden
+from tgbot.game import Forbidden
 from tgbot.presenter import Words, words
 from tgbot.presenter.links import STATISTICS
 from tgbot.rooms import Snapshot
-from tgbot.rooms.model import Practice
 from tgbot.rooms.rules.polls import VoteToCancel
 from tgbot.rooms.rules.presence import Leave
 from tgbot.rooms.rules.upkeep import EndPractice
@@ -27,7 +25,6 @@ class InPrivate:
         self.commands: dict[str, ChatCommand] = {
             "newgame": self._open_table,
             "table": self._open_table,
-            "practice": self._practice,
             "leave": self._leave,
             "cancel": self._cancel,
             "notify": self._notify,
@@ -43,21 +40,6 @@ class InPrivate:
             )
         room = self._service.opening.table(request.user, w.language)
         return invitation(w, self._links, room.id, True)
-
-    def _practice(self, request: Request, w: Words) -> Outgoing | None:
-        in_chat = not self._links.public_url
-        # In any script's digits, and with or without a word for "players".
-        number = re.match(r"\d{1,2}(?![\d.,-])", request.argument)
-        players = int(number[0]) if number else 0 if request.argument else MIN_PLAYERS
-        replaces = any(old.table.kind == "practice" for old in self._service.rooms.open_for(request.user.id))
-        room = self._service.opening.practice(request.user, w.language, Practice(players), in_chat)
-        if in_chat:
-            return None
-        ended = [w.t("Your last practice game has ended.")] if replaces else []
-        return Outgoing(
-            said(w, *ended, w.t("The roles are dealt.")),
-            app_row(self._links, w.t("Open the game"), room.id, True),
-        )
 
     def _leave(self, request: Request, w: Words) -> Outgoing:
         """The buttons of a lobby and of a game differ, so that a late tap can't cost a seat in the game."""

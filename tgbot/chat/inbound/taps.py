@@ -25,6 +25,7 @@ from tgbot.presenter.waiting import joined
 from tgbot.rooms import Snapshot
 from tgbot.rooms.actions import ACTIONS
 from tgbot.rooms.commands import Command
+from tgbot.rooms.hints import hint_for
 from tgbot.rooms.rules.hosting import StayHost
 from tgbot.rooms.rules.lobby import Configure, Join
 from tgbot.rooms.rules.moves import Answer, Draft, Suggest
@@ -47,6 +48,9 @@ class Taps:
             "role": self._role,
             "learned": lambda room, request, data, w: popups.learned(w, room.table, _secret(room, request)),
             "answer": lambda room, request, data, w: self._answer(room, request, data, w, (_option(data),)),
+            "hint": lambda room, request, data, w: popups.hint(
+                w, room.table, hint_for(room, request.user.id)
+            ),
             "pick": self._pick,
             "confirm": self._confirm,
             "say": partial(talking.begin, service),

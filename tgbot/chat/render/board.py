@@ -18,6 +18,7 @@ from tgbot.game import (
     Waiting,
 )
 from tgbot.presenter import Words, offers, words
+from tgbot.presenter.lesson import lesson_line
 from tgbot.presenter.news import describe, person_name
 from tgbot.presenter.prompts import BADGES, face_up_line, progress_line, status_line
 from tgbot.presenter.rules import rejection_line, rules_lines
@@ -107,10 +108,11 @@ def _mention(room: Snapshot, seat: int, name: str) -> str:
 
 
 def state_of_play(w: Words, room: Snapshot, mentions: bool) -> str:
-    """The part of the board that is kept up to date; empty once the room has closed."""
+    """The part of the board that is kept up to date; once the room has closed, only a lesson's last line."""
     table = room.table
+    lesson = [line(w, f"💡 {text}") for text in filter(None, [lesson_line(w, table)])]
     if not room.open:
-        return ""
+        return "".join(lesson)
     if table.board and table.board.waiting:
         position = _position(w, table, table.board, table.board.waiting)
         lines = [
@@ -122,7 +124,7 @@ def state_of_play(w: Words, room: Snapshot, mentions: bool) -> str:
             line(w, w.t("A game of Avalon is gathering"), bold=True),
             *(line(w, t) for t in _lobby(w, table)),
         ]
-    lines += [line(w, text) for text in waiting_lines(w, table, _WAITING_SHOWN)]
+    lines += [*lesson, *(line(w, text) for text in waiting_lines(w, table, _WAITING_SHOWN))]
     return "\n".join(
         [*lines, *(line(w, alert.text) for alert in offers.alerts(w, table, offers.rights_in_chat(table)))]
     )

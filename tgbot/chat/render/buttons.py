@@ -6,6 +6,7 @@ from typing import NamedTuple
 from telegram import InlineKeyboardButton as Button
 from telegram import WebAppInfo
 
+from tgbot.presenter import Words
 from tgbot.presenter.links import Links
 
 Row = Sequence[Button]
@@ -32,6 +33,11 @@ def app_row(links: Links, label: str, start: str, private: bool) -> list[Row]:
     if private:
         return [[Button(label, web_app=WebAppInfo(links.web_app(start)))]]
     return [[Button(label, url=links.telegram(start))]]
+
+
+def choose_practice_row(w: Words, like: str = "") -> Row:
+    """It opens the choices for a practice game, starting from those of the room that it is to be `like`."""
+    return [Data("command", like, "practice").button(w.t("Choose role, level and rules"))]
 
 
 def in_rows(buttons: Iterable[Button], width: int) -> list[Row]:

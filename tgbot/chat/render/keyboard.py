@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from tgbot.chat.render.buttons import Data, Row, app_row, in_rows
+from tgbot.chat.render.buttons import Data, Row, app_row, choose_practice_row, in_rows
 from tgbot.game import MIN_PLAYERS, Board, variants
 from tgbot.presenter import Words, offers
 from tgbot.presenter.links import DEBRIEF, Links
@@ -26,9 +26,10 @@ def chat_names(table: Table, names: Sequence[str] = ()) -> list[str]:
 def keyboard(w: Words, table: Table, links: Links, page: str) -> list[Row]:
     private, may = table.kind != "group", offers.rights_in_chat(table)
     if table.status == "finished":
-        again = Data("rematch", table.id).button(w.t("Rematch"))
+        again = Data("rematch", table.id).button(offers.rematch_label(w, table))
         record = Data("record", table.id).button(w.t("Game record"))
-        return [*app_row(links, w.t("Open the debrief"), DEBRIEF + table.id, private), [again, record]]
+        rows = [*app_row(links, w.t("Open the debrief"), DEBRIEF + table.id, private), [again, record]]
+        return [*rows, choose_practice_row(w, table.id)] if table.kind == "practice" else rows
     if table.status == "cancelled":
         return []
     rows = app_row(links, w.t("Open the game"), table.id, private)
@@ -67,7 +68,11 @@ def _prompt_rows(w: Words, table: Table, board: Board) -> list[Row]:
     private = [Data("role", table.id).button(w.t("My role"))]
     if any(stage.tells for variant in variants.in_force(board.rules) for stage in variant.stages):
         private.append(Data("learned", table.id).button(w.t("What I learned")))
-    return [private] if table.paused == "reading" else [*rows, private]
+    if table.paused == "reading":
+        return [private] if table.guided else [choose_practice_row(w, table.id), private]
+    if offers.may_ask_why(table):
+        private.append(Data("hint", table.id).button(w.t("Why?")))
+    return [*rows, private]
 
 
 def _settings_rows(w: Words, table: Table, page: str) -> list[Row]:

@@ -43,6 +43,7 @@ FOR_ADMINS = {
 }
 
 IN_PRIVATE = {
+    "learn": N_("Learn to play in five minutes"),
     "practice": N_("Play against computers now"),
     "newgame": N_("Invite people at one table"),
     "status": N_("Your open games"),

@@ -4,18 +4,20 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from tgbot.chat.render.markup import length
-from tgbot.game import Option, Secret, dealt_side
+from tgbot.game import Option, Secret
 from tgbot.presenter import Words, words
+from tgbot.presenter.hints import hint_text
 from tgbot.presenter.prompts import PROMPTS
 from tgbot.presenter.roles import (
+    how_to_play,
     learned_briefly,
     learned_lines,
-    role_about,
     role_name,
     secret_lines,
     side_name,
 )
 from tgbot.rooms import Table
+lazy from tgbot import ai
 
 LIMIT = 200
 
@@ -33,16 +35,9 @@ def role(w: Words, table: Table, seat: int, secret: Secret) -> Popup:
         title = w.t("You are #{number}.", number=seat + 1) + " " + title
 
     def lines(names: Sequence[str]) -> list[str]:
-        return [title, *secret_lines(w, secret, names)]
+        return [title, *secret_lines(w, secret, names), how_to_play(w, secret)]
 
-    text = fitted(table, lines)
-    about = (
-        role_about(w, secret.role)
-        if secret.side == dealt_side(secret.role)
-        else w.t("You have switched sides.")
-    )
-    adds_something = secret.role != "assassin" and length(text + about) < LIMIT
-    return Popup(f"{text}\n{about}" if adds_something else text, alert=True)
+    return Popup(fitted(table, lines), alert=True)
 
 
 def learned(w: Words, table: Table, secret: Secret) -> Popup:
@@ -50,6 +45,19 @@ def learned(w: Words, table: Table, secret: Secret) -> Popup:
     if length(text) > LIMIT:
         text = fitted(table, lambda names: learned_briefly(w, secret, names))
     return Popup(text or w.t("You have learned nothing in private yet."), alert=True)
+
+
+def hint(w: Words, table: Table, found: ai.Hint) -> Popup:
+    """The advice and its main reason always, and the other reasons as far as there is room."""
+
+    def lines(names: Sequence[str]) -> list[str]:
+        advice, (main, *others) = hint_text(w, table, found, names)
+        shown = [advice, main]
+        for other in others:
+            shown += [other] if length("\n".join([*shown, other])) <= LIMIT else []
+        return shown
+
+    return Popup(fitted(table, lines), alert=True)
 
 
 def picks(w: Words, table: Table, picked: Sequence[Option]) -> Popup:

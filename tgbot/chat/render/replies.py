@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from tgbot.chat.render import menus
-from tgbot.chat.render.buttons import Data, in_rows
+from tgbot.chat.render.buttons import Data, choose_practice_row, in_rows
 from tgbot.chat.render.markup import own_line
 from tgbot.chat.render.outgoing import Outgoing
 from tgbot.clubs.exports import Export
@@ -30,7 +30,9 @@ def help_text(w: Words, links: Links, private: bool) -> Outgoing:
     offered = menus.IN_PRIVATE if private else menus.IN_GROUPS | {"admin": menus.FOR_ADMINS["admin"]}
     commands = (f"{w.isolated(links.command(name))} – {w.t(text)}" for name, text in offered.items())
     title = own_line(w, w.t("Round Table: Avalon for 5 to 10 players"), bold=True)
-    return Outgoing(f"{title}\n{said(w, about, '', *commands)}")
+    learn = [Data("command", key="learn").button(w.t(menus.IN_PRIVATE["learn"]))]
+    rows = [learn, choose_practice_row(w)] if private else []
+    return Outgoing(f"{title}\n{said(w, about, '', *commands)}", rows)
 
 
 def rules(w: Words, setup: Setup, roles: tuple[Role, ...]) -> Outgoing:

@@ -15,6 +15,7 @@ from tests.support.tour import EVERYTHING, LONG_NAMES
 from tgbot.game import Refusal, Rules, mix
 from tgbot.presenter import LANGUAGES, words
 from tgbot.rooms.rules.lobby import SetRules
+from tgbot.rooms.rules.talk import Say
 
 
 def screen(site, game, who, kept=None):
@@ -108,7 +109,9 @@ def test_a_vote_renders_almost_nothing(club, site, monkeypatch):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_the_first_screen_is_within_30_kb(club, site, language):
     people = [replace(person, name=name) for person, name in zip(PEOPLE, LONG_NAMES, strict=False)]
-    club.game(10, people=people, **EVERYTHING)
+    game = club.game(10, people=people, **EVERYTHING)
+    for seat in range(4):
+        game.do(seat, Say("claim", value="merlin")).do(seat, Say("report", 9 - seat, "evil"))
     headers = {
         "Accept-Encoding": "gzip",
         "Accept-Language": language,

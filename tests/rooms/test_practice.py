@@ -5,37 +5,15 @@ from random import Random
 
 import pytest
 
-from tests.support.club import PEOPLE, Seated
+from tests.support.club import Seated
+from tests.support.practising import ADA, finish, learn, practise
 from tgbot import ai
-from tgbot.clubs import practised
 from tgbot.game import ROLES, Illegal, Move, Refusal, Rules, Stale, apply, mix, view
 from tgbot.rooms import Setup, practice_settings
 from tgbot.rooms.model import Practice
 from tgbot.rooms.rules import guided
 from tgbot.rooms.rules.clock import DAY
 from tgbot.rooms.rules.practice import rules_for
-
-ADA, BEN = PEOPLE[:2]
-
-
-def practise(club, **chosen):
-    return Seated(club, club.service.opening.practice(ADA, "en", Practice(**chosen)).id, [ADA])
-
-
-def learn(club):
-    return Seated(club, club.service.opening.guided(ADA, "en").id, [ADA])
-
-
-def finish(game):
-    game.act(0, "resume")
-    for _ in range(200):
-        if game.table.status != "playing":
-            break
-        if prompt := game.view(0).prompt:
-            game.move(0, *prompt.options[: prompt.pick])
-        game.club.wait(30)
-    assert game.table.status == "finished"
-    return game
 
 
 @pytest.mark.parametrize("players", range(5, 11))
@@ -125,26 +103,6 @@ def test_taps_at_once_leave_one_game_running(club):
     with ThreadPoolExecutor(4) as pool:
         rooms = list(pool.map(lambda _: practise(club), range(4)))
     assert sum(room.table.status == "playing" for room in rooms) == 1
-
-
-def test_finished_games_are_listed_until_they_are_deleted_or_their_player_is(club, monkeypatch):
-    monkeypatch.setattr(practised, "LISTED", 2)
-    listed = lambda person: [game.id for game in club.service.practised.of(person.id)]  # noqa: E731
-    _, second, third = (finish(learn(club)) for _ in range(3))
-    practise(club).act(0, "cancel")
-    club.restart()
-    assert (listed(ADA), listed(BEN)) == ([third.id, second.id], [])
-    newest = club.service.practised.of(ADA.id)[0]
-    assert (newest.role, newest.won) == ("assassin", third.table.board.outcome.winner == "evil")
-    assert club.service.players.profile(ADA.id).tally.games.played == 0
-    club.wait(8 * DAY)
-    for _ in range(4):
-        club.scheduler.tick()
-    assert club.service.players.profile(ADA.id).practised == ()
-    last = finish(learn(club))
-    club.service.erasure.erase(ADA.id)
-    club.scheduler.settle(last.id)
-    assert not any(ADA.id in path.name + path.read_text() for path in club.folder.rglob("*.json"))
 
 
 def test_a_code_gives_back_the_choices_that_it_was_made_from():

@@ -25,7 +25,7 @@ RETURNS = {
 OPTIONAL = {".transferSize", "external", ".external", ".share", "the event contextmenu"}
 OPTIONAL |= {".lost", ".take", ".token", ".drop"}
 # These styles only add polish, or have a fallback beside them.
-POLISH = re.compile(r"-webkit-|cursor|user-select|text-wrap|(align|justify)-content|dvh|:has")
+POLISH = re.compile(r":?-webkit-|cursor|user-select|text-wrap|(align|justify)-content|dvh|:has")
 
 expect.set_options(timeout=PATIENCE)
 

@@ -1,4 +1,4 @@
-"""Fits the computer players' beliefs to FILE, a file of real games without optional rules.
+"""Fits the model of `roundtable analyse` to FILE, a file of real games without optional rules.
 
 It first holds out each fifth of the games in turn, fits to the rest, and scores on the games held out.
 Then it fits to them all, and writes tgbot/ai/inference/parameters.json.
@@ -6,13 +6,14 @@ Then it fits to them all, and writes tgbot/ai/inference/parameters.json.
 
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TextIO
 
 import click
 import numpy as np
 
+from scripts import fitting
 from tgbot.ai import Analysis, analyse
 from tgbot.ai.inference import cards
 from tgbot.ai.inference.deals import PLACED, every_deal
@@ -35,7 +36,6 @@ from tgbot.ai.inference.timeline import timeline
 from tgbot.devtools.arena.rates import rate
 from tgbot.game import Board, Record, Role, dealt_side, parse, replay, view
 
-SOURCE = "Games played on avalongame.online, from the logs at github.com/WhoaWhoa/avalonlogs, commit dd5242e3"
 FOLDS = 5
 HIDDEN = 16
 # The smallest weights are set to zero as the fit goes on, until this many are left.
@@ -44,7 +44,7 @@ BATCH = 32
 RATE = 0.008
 DECAY = 3e-3
 SHRINK = 2e-4
-# This share of steps looks at a game in progress, which play needs, rather than at its end.
+# This share of steps looks at a game in progress, which the debrief needs, rather than at its end.
 MIDGAME = 0.15
 
 
@@ -134,12 +134,13 @@ def count_fails(boards: Sequence[Board]) -> Floats:
 
 
 def fit(boards: Sequence[Board], epochs: int) -> Model:
-    """By Adam, at a rate that falls to zero."""
+    """Make the true deals as likely as possible."""
     rng = np.random.default_rng(0)
     features = encode(timeline(boards[0])).features.shape[-1]
     layers = rng.normal(0, 0.15, (features, HIDDEN)), rng.normal(0, 0.01, (HIDDEN, OUTPUTS))
     model = Model(*layers, count_fails(boards))
     ends = [Position(board, len(board.events), model) for board in boards]
+    batches = fitting.batches(len(boards), BATCH, epochs, rng)
 
     def position(game: int) -> Position:
         if rng.random() > MIDGAME:
@@ -147,19 +148,16 @@ def fit(boards: Sequence[Board], epochs: int) -> Model:
         first = 1 + [event.type for event in boards[game].events].index("proposed")
         return Position(boards[game], int(rng.integers(first, len(boards[game].events))), model)
 
-    means, squares = ([np.zeros_like(layer) for layer in layers] for _ in range(2))
-    order = np.concatenate([rng.permutation(len(boards)) for _ in range(epochs)])
-    batches = np.array_split(order, max(1, len(order) // BATCH))
-    with click.progressbar(batches, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
-        for step, batch in enumerate(bar, 1):
-            slopes = zip(*(position(game).gradient(model) for game in batch), strict=True)
-            done = step / len(batches)
-            for layer, mean, square, each in zip(layers, means, squares, slopes, strict=True):
-                slope = np.mean(each, axis=0) - DECAY * layer - SHRINK * np.sign(layer)
-                mean += 0.1 * (slope - mean)
-                square += 0.01 * (slope**2 - square)
-                layer += RATE * (1 - done) * mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-8)
-            prune(layers, done)
+    def slopes() -> Iterator[list[Floats]]:
+        for step, batch in enumerate(batches, 1):
+            by_layer = zip(layers, *(position(game).gradient(model) for game in batch), strict=True)
+            yield [
+                np.mean(each, axis=0) - DECAY * layer - SHRINK * np.sign(layer) for layer, *each in by_layer
+            ]
+            prune(layers, step / len(batches))
+
+    with click.progressbar(slopes(), len(batches), file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
+        fitting.climb(layers, bar, len(batches), RATE, decay=0)
     return Model(model.hidden.round(3), model.output.round(3), model.fails.round(5))
 
 
@@ -220,7 +218,7 @@ def main(file: TextIO, epochs: int, folds: int) -> None:
         click.echo(f"calibration error: {scored.calibration:.3f}")
     model = fit(boards, epochs)
     stored = {name: (getattr(model, name) + 0.0).tolist() for name in ("hidden", "output", "fails")}
-    text = json.dumps({"source": SOURCE, **stored})
+    text = json.dumps({"source": fitting.SOURCE, **stored})
     PARAMETERS.write_text(text.replace("], ", "],\n ") + "\n", encoding="utf-8")
 
 

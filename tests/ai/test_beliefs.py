@@ -13,8 +13,8 @@ from tgbot.ai.inference.timeline import timeline
 from tgbot.game import deal, start, view
 
 
-def public(game, claims=()):
-    return public_beliefs(timeline(game.board), claims)
+def public(game):
+    return public_beliefs(timeline(game.board))
 
 
 def private(seen):
@@ -69,10 +69,10 @@ def test_the_assassin_suspects_whoever_rejects_just_the_teams_with_evil():
     assert private(game.seen_by("assassin")).merlin.argmax() == game.seat("merlin")
 
 
-def test_the_ladys_answer_is_certain_and_a_claim_of_it_is_not():
+def test_the_ladys_answer_is_certain_for_her_holder_alone():
     game = table(players=7, leader=4, lady=True).succeed(2).answer(5)
     assert private(game.seen_by(3)).evil[5] == pytest.approx(1)
-    assert public(game).evil[5] < public(game, ((3, 5, "evil"),)).evil[5] < 0.99
+    assert public(game).evil[5] < 0.9
 
 
 def test_a_fail_after_a_flip_may_be_the_swords_doing():

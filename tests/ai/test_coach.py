@@ -99,8 +99,8 @@ def test_merlin_is_the_better_shot_only_if_the_shooters_own_view_said_so(expert,
 
 
 def test_the_real_expert_faults_merlin_for_a_team_that_lost_the_game():
-    board = table(leader=3).fail().fail().fail().board
-    [lesson] = lessons(board, 0, [6], playouts=60)
+    board = table(leader=2, limit=2).fail().fail().reject().fail().board
+    [lesson] = lessons(board, 0, [8], playouts=60)
     assert (lesson.move.kind, lesson.move.played, lesson.after_played) == ("team", (3, 4), 0)
     assert not set(lesson.move.better) & {3, 4}
 

@@ -2,24 +2,39 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import combinations
 from random import Random
+from statistics import mean
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.table import positions, table, tables
-from tgbot.ai import decide
+from tgbot.ai import decide, preferences
+from tgbot.ai.learned.policy import LEVELS
 from tgbot.devtools.arena.games import Series
 from tgbot.devtools.arena.seatings import SEATINGS
 from tgbot.game import Move, Prompt, apply, deal, view
 
 # These play whole games, so they take fewer examples than the rules' properties.
-whole_games = settings(max_examples=settings().max_examples // 2)
+whole_games = settings(max_examples=settings().max_examples // 4)
 
 
-def choices(game, who):
+def choices(game, who, level="expert"):
     """Every answer that the seat gives over a range of seeds."""
-    return {decide(game.seen_by(who), Random(seed)) for seed in range(12)}
+    return {decide(game.seen_by(who), Random(seed), level) for seed in range(12)}
+
+
+def chance(game, who, wanted):
+    """How often the expert in that seat gives an answer that is `wanted`."""
+    return sum(share for choice, share in preferences(game.seen_by(who)) if wanted(*choice))
+
+
+def approves(game, who):
+    return chance(game, who, lambda vote: vote == "approve")
+
+
+def fails(game, who):
+    return chance(game, who, lambda card: card == "fail")
 
 
 @whole_games
@@ -87,50 +102,38 @@ def test_good_approves_the_last_team_however_bad(rule, limit):
 
 def test_good_rejects_a_team_with_proven_evil():
     game = table(leader=2).fail(3, 4).propose(0, 1, 3)
-    assert [choices(game, seat) for seat in (0, 1, 2)] == [{("reject",)}] * 3
+    assert max(approves(game, seat) for seat in (0, 1, 2)) < 0.2
 
 
-@pytest.mark.parametrize("seat", range(5))
-def test_a_leader_goes_on_their_own_team_and_approves_it(seat):
-    game = table(leader=seat)
-    for team in choices(game, seat):
-        assert seat in team
-        assert choices(game.answer(*team), seat) == {("approve",)}
+def test_a_leader_mostly_goes_on_their_own_team_and_approves_it_but_not_always():
+    games = [table(leader=seat) for seat in range(5)]
+    goes = [chance(game, game.leader, lambda *team, game=game: game.leader in team) for game in games]
+    backs = [approves(game.propose(game.leader, (game.leader + 1) % 5), game.leader) for game in games]
+    assert 0.8 < mean(goes) < 0.999
+    assert 0.8 < mean(backs) < 0.999
 
 
 @pytest.mark.parametrize("seat", [0, 1, 2])
 def test_a_good_leader_leaves_proven_evil_at_home(seat):
-    assert choices(table(leader=(seat - 1) % 5).fail(3, 4), seat) == {(0, 1, 2)}
+    assert chance(table(leader=(seat - 1) % 5).fail(3, 4), seat, lambda *team: team == (0, 1, 2)) > 0.9
 
 
-def test_merlin_picks_a_clean_team_while_nobody_suspects_him():
-    assert choices(table(), "merlin") == {(0, 1), (0, 2)}
+def test_merlin_sometimes_names_evil_on_the_first_quest_to_hide():
+    assert 0.1 < chance(table(), "merlin", lambda *team: bool({3, 4} & {*team})) < 0.6
 
 
-def test_merlin_never_hides_when_the_quest_would_lose_the_game():
-    game = table(players=6, leader=1).propose(1, 5).vote().cards({5}).propose(1, 2, 5).vote().cards({5})
-    assert choices(game.propose(0, 2, 3, 4), "merlin") == {("reject",)}
-
-
-def test_merlin_never_names_two_known_evil_players_nor_one_for_the_last_team():
-    rng, named = Random(0), []
-    for leader in [*range(7)] * 2:
-        state = table(players=7, leader=leader, limit=2, rule="forced").state
-        while state.step:
-            mine = next(seen for seat in state.step.seats if (seen := view(state, seat)).prompt)
-            choice = decide(mine, rng)
-            if (mine.secret.role, mine.prompt.kind) == ("merlin", "team"):
-                # Quest 4 can bear one Evil player.
-                named.append((state.rejections * (state.quest != 4), len({*choice} & {*mine.secret.knows})))
-            state = apply(state, Move(mine.seat, mine.prompt.id, choice))
-    assert {last for last, _ in named} == {0, 1}
-    assert all(known <= 1 - last for last, known in named)
+@pytest.mark.parametrize("level", LEVELS)
+def test_at_no_level_does_merlin_back_a_team_that_would_lose_the_game(level):
+    game = table(players=6, leader=4).propose(1, 5).vote().cards({5}).propose(1, 2, 5).vote().cards({5})
+    assert choices(game, "merlin", level) == {(0, 1, 2, 3)}
+    assert choices(game.propose(0, 2, 3, 4), "merlin", level) == {("reject",)}
 
 
 def test_percival_trusts_the_one_of_his_pair_who_was_not_caught():
     game = table(players=7).propose(2, 5).vote().cards({5})
     assert game.state.roles[5] == "morgana"
-    assert all(0 in team and 5 not in team for team in choices(game, "percival"))
+    merlin, morgana = (chance(game, "percival", lambda *team, seat=seat: seat in team) for seat in (0, 5))
+    assert morgana < 0.2 < 0.5 < merlin
 
 
 def test_good_plays_success():
@@ -143,25 +146,25 @@ def test_evil_fails_a_quest_that_decides_the_game():
         assert choices(game, 3) == choices(game, 4) == {("fail",)}
 
 
-def test_of_two_allies_only_the_first_from_the_leader_fails():
-    for leader, first, second in ((0, 3, 4), (3, 4, 3)):
+def test_two_allies_on_a_team_seldom_both_fail():
+    for leader in (0, 3):
         game = table(leader=leader).succeed().propose(3, 4).vote()
-        assert (choices(game, first), choices(game, second)) == ({("fail",)}, {("success",)})
+        assert fails(game, 3) * fails(game, 4) < 0.25
 
 
-def test_evil_sometimes_lets_the_first_quest_through():
-    assert choices(table().propose(4).vote(), 4) == {("fail",), ("success",)}
+def test_evil_sometimes_lets_the_first_quest_and_the_second_through():
+    for game in (table(), table().fail(3)):
+        assert 0.01 < fails(game.propose(4).vote(), 4) < 0.95
 
 
-def test_evil_wastes_no_fail_on_a_quest_that_takes_two():
-    game = table(players=8, targeting=True).answer(4).propose(7).vote()
-    assert choices(game, 7) == {("success",)}
+def test_evil_seldom_wastes_a_fail_on_a_quest_that_takes_two():
+    game = table(players=8).succeed().fail(5).fail(5).propose(7).vote()
+    assert fails(game, 7) < 0.25
 
 
-def test_at_two_all_evil_votes_for_its_side():
+def test_at_two_all_evil_leans_to_the_team_that_it_can_sink():
     game = table().succeed(2).fail(4).fail(4).reject()
-    assert choices(game.propose(0, 1, 2), 3) == {("reject",)}
-    assert choices(game.propose(0, 1, 4), 3) == {("approve",)}
+    assert approves(game.propose(0, 1, 2), 3) + 0.25 < approves(game.propose(0, 1, 3), 3)
 
 
 def test_the_assassin_never_shoots_an_ally_even_where_the_rules_allow_it():

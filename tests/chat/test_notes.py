@@ -48,7 +48,8 @@ def test_a_note_that_had_to_wait_is_sent_only_if_it_is_still_true(hall, party):
 
 def test_the_note_about_the_shot_is_the_same_for_all_and_calls_it_nobodys_turn(party):
     party.in_app.quest().quest().quest()
-    assert notes(party) == [["Evil talks it over, then the Assassin names Merlin."]] * 4 + [[]]
+    said = "Evil talks it over, then the Assassin names Merlin. Everyone's pick is shown after the game."
+    assert notes(party) == [[said]] * 4 + [[]]
 
 
 def test_a_note_is_in_the_language_of_its_readers_telegram(hall):

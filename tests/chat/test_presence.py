@@ -90,13 +90,13 @@ def test_a_vote_by_the_computer_is_marked_and_its_owner_is_told(hall, party):
     assert "Back at the table: Cleo" in party.everyone("success").text
 
 
-def test_a_leaver_is_shown_no_secret_and_is_spoken_for_as_the_computer(party):
+def test_a_leaver_is_shown_no_secret_and_no_words_are_put_in_their_mouth(party):
     party.start(FIVE, players=5, lady="on").say(0, "/leave")
     assert {party.tap(0, label).text for label in ("My role", "What I learned")} == {
         "You don't have a seat in this game."
     }
     assert "Ada (by the computer) proposes" in party.text
-    assert "The computer, for Ada: “" in party.text
+    assert "Ada: “" not in party.text
     assert "Merlin" in party.say(0, "/join").tap(0, "My role").text
 
 

@@ -22,6 +22,10 @@ def results(*options):
     return [json.loads(line) for line in arena("--json", *options).stdout.splitlines()]
 
 
+def test_a_table_of_one_kind_of_player_is_printed_with_its_habits():
+    assert "the leader is on" in arena("--players", "5", "--games", "2", "--match", "logic").stdout
+
+
 def test_a_seed_fixes_the_games():
     def endings(seed):
         return results("--players", "5", "--games", "12", "--match", "logic", "--seed", seed)

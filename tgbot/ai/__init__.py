@@ -4,8 +4,9 @@ from tgbot.ai.analysis import Analysis, analyse
 from tgbot.ai.coach import PLAYOUTS, Lesson, lessons
 from tgbot.ai.debriefing import Debrief, debrief
 from tgbot.ai.hints import Hint, hint
+from tgbot.ai.learned.policy import Level
 from tgbot.ai.lookahead import outlook
-from tgbot.ai.strategy.play import Level, decide, opinion, preferences, suspicions
+from tgbot.ai.strategy.play import decide, opinion, preferences, suspicions
 from tgbot.ai.strategy.reports import claim
 from tgbot.ai.talk.speaking import defence, remarks, report
 

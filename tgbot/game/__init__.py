@@ -16,7 +16,7 @@ from tgbot.game.records.so_far import replay_so_far
 from tgbot.game.refusals import Forbidden, Illegal, Refusal, Stale, TooMany
 from tgbot.game.roles.specs import OPTIONAL_ROLES, ROLES, SPECS, Label, Role, Side, dealt_side, shown_as
 from tgbot.game.rules import LIMITS, PRESETS, LancelotVariant, RejectionRule, Rejections, Rules, Shooter
-from tgbot.game.sizes import EVIL_SEATS, MAX_PLAYERS, MIN_PLAYERS, QUESTS_TO_WIN, fails_needed
+from tgbot.game.sizes import EVIL_SEATS, MAX_PLAYERS, MIN_PLAYERS, QUESTS_TO_WIN, TEAM_SIZES, fails_needed
 from tgbot.game.state import Learned, Move, Secrecy, State, Step
 from tgbot.game.statements import (
     STATEMENTS_A_GAME,

@@ -93,14 +93,16 @@ class View:
     seat: int | None
     prompt: Prompt | None
     secret: Secret | None
+    # This many seats aren't computer players'. Whoever asks a computer to play passes it in.
+    people: int = 0
 
 
-def view(state: State, seat: int | None, board: Board | None = None) -> View:
+def view(state: State, seat: int | None, board: Board | None = None, people: int = 0) -> View:
     """Pass the `board` of another view of the same state to share it among a table's screens."""
     board = board or _board(state)
     if seat is None:
         return View(board, None, None, None)
-    return View(board, seat, _prompt(state, seat), _secret(state, seat))
+    return View(board, seat, _prompt(state, seat), _secret(state, seat), people)
 
 
 def _board(state: State) -> Board:

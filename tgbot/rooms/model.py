@@ -298,9 +298,14 @@ class Room:
         return isinstance(self.phase, Lobby | Playing)
 
     @property
+    def people(self) -> int:
+        """How many seats aren't computer players'."""
+        return sum(not seat.computer for seat in self.seats)
+
+    @property
     def has_space(self) -> bool:
         """Whether it is a lobby in which anyone would get a seat, if need be from a computer."""
-        return isinstance(self.phase, Lobby) and sum(not seat.computer for seat in self.seats) < MAX_PLAYERS
+        return isinstance(self.phase, Lobby) and self.people < MAX_PLAYERS
 
     @property
     def uncounted(self) -> bool:

@@ -1,6 +1,5 @@
 """The chance of each deal, from what the table has seen and what one seat knows besides."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -13,7 +12,7 @@ from tgbot.ai.inference.joint import Candidates, joint
 from tgbot.ai.inference.logic import by_reports, deals_that_fit
 from tgbot.ai.inference.network import FITTED, Evidence, Model, read_evidence
 from tgbot.ai.inference.seat_sets import Floats, Ints, mask, members, overlap, sets_of
-from tgbot.ai.inference.timeline import Claim, SideReport, Timeline, side_reports
+from tgbot.ai.inference.timeline import SideReport, Timeline, learned_sides
 from tgbot.game import EVIL_SEATS, Secret, shown_as
 
 
@@ -33,11 +32,6 @@ class Beliefs:
         """For each team, the chance that it holds too few Evil players to sink its quest."""
         return np.asarray((overlap(teams, self.sets) < fails_needed) @ self.chances)
 
-    def if_good(self, seat: int) -> Beliefs:
-        """As a Good player in that seat would see it, even where the seat is proven Evil."""
-        chances = (self.chances + 1e-12) * (self.sets >> seat & 1 == 0)
-        return Beliefs(self.sets, chances / chances.sum(), self.merlin)
-
 
 # Every computer at a table asks about the same position, one after another.
 @lru_cache(maxsize=6)
@@ -46,30 +40,20 @@ def _evidence(seen: Timeline, model: Model) -> Evidence:
 
 
 @lru_cache(maxsize=64)
-def public_beliefs(seen: Timeline, claims: tuple[Claim, ...] = (), model: Model = FITTED) -> Beliefs:
-    reports = side_reports(seen, (), claims)
-    return _weigh(seen, every_deal(seen.roles), reports, Candidates.anyone(seen.players), model)
+def public_beliefs(seen: Timeline, model: Model = FITTED) -> Beliefs:
+    return _weigh(seen, every_deal(seen.roles), [], Candidates.anyone(seen.players), model)
 
 
-def private_beliefs(
-    seen: Timeline, seat: int, secret: Secret, claims: Sequence[Claim] = (), model: Model = FITTED
-) -> Beliefs:
+def private_beliefs(seen: Timeline, seat: int, secret: Secret, model: Model = FITTED) -> Beliefs:
     own = np.eye(seen.players)[seat]
     merlin = own if secret.role == "merlin" else 1 - own
     percival = own if secret.role == "percival" else 1 - own
     for shown in secret.sightings:
         if "merlin" in shown_as(shown.label):
             merlin = members(np.array([mask(shown.seats)]), seen.players)[0]
-    deals, reports = deals_that_fit(seen, seat, secret), side_reports(seen, secret.learned, claims)
+    deals, reports = deals_that_fit(seen, seat, secret), learned_sides(seen, secret.learned)
     # A seat's own moves tell it nothing, and counting them would only harden its first guess.
     return _weigh(seen, deals, reports, Candidates(1 - own, merlin, percival), model)
-
-
-def exposure(seen: Timeline, seat: int, secret: Secret) -> float:
-    """For Merlin: how many times likelier than chance he looks to be Merlin, as far as he can tell."""
-    deals, reports = deals_that_fit(seen, seat, secret), side_reports(seen, secret.learned, ())
-    suspects = _weigh(seen, deals, reports, Candidates.anyone(seen.players), FITTED).merlin
-    return float(suspects[seat]) * (seen.players - EVIL_SEATS[seen.players])
 
 
 def _weigh(

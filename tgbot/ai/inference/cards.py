@@ -4,7 +4,7 @@ import numpy as np
 
 from tgbot.ai.inference.deals import Deals
 from tgbot.ai.inference.network import Model
-from tgbot.ai.inference.seat_sets import Floats
+from tgbot.ai.inference.seat_sets import Floats, Ints
 from tgbot.ai.inference.timeline import Ballot, Timeline
 from tgbot.game import QUESTS_TO_WIN
 
@@ -18,14 +18,18 @@ _UNDOES_A_FAIL = np.array([1.0, 0.2])
 
 
 def situation(quest: Ballot) -> int:
+    return int(
+        situations(quest.fails_needed, quest.when.successes, quest.when.failures, quest.team.bit_count())
+    )
+
+
+def situations(
+    fails_needed: Ints | int, successes: Ints | int, failures: Ints | int, size: Ints | int
+) -> Ints:
     """People play Fail more readily in some positions than in others."""
-    if quest.fails_needed > 1:
-        return 0
-    if QUESTS_TO_WIN - 1 in (quest.when.successes, quest.when.failures):
-        return 1
-    if quest.when.played:
-        return 2
-    return 3 if quest.team.bit_count() > 2 else 4
+    decides = np.maximum(successes, failures) == QUESTS_TO_WIN - 1
+    early = np.where(successes + failures > 0, 2, np.where(size > 2, 3, 4))
+    return np.where(fails_needed > 1, 0, np.where(decides, 1, early)).astype(np.intp)
 
 
 def by_cards(seen: Timeline, deals: Deals, model: Model) -> Floats:

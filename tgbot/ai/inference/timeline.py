@@ -6,9 +6,6 @@ from dataclasses import dataclass, replace
 from tgbot.ai.inference.seat_sets import mask
 from tgbot.game import Board, Chose, Learned, Proposed, QuestEnded, Role, Side, Voted, fails_needed
 
-# A claim is what a Lady's holder told the table: who spoke, about whom, and the side they named.
-Claim = tuple[int, int, Side]
-
 
 @dataclass(frozen=True, slots=True)
 class Progress:
@@ -111,15 +108,11 @@ def timeline(board: Board, events: int | None = None) -> Timeline:
     return Timeline(board.players, board.roles_in_play, compelled, now, tuple(ballots), tuple(examinations))
 
 
-def side_reports(seen: Timeline, learned: Sequence[Learned], claims: Sequence[Claim]) -> list[SideReport]:
-    """What one seat was told of others' sides: in secret by the rules, and aloud by the Lady's holders."""
+def learned_sides(seen: Timeline, learned: Sequence[Learned]) -> list[SideReport]:
+    """What the rules told one seat, in secret, of others' sides."""
     examined = {(each.holder, each.target): each.when for each in seen.examinations}
     counted = {each.when.played: each.when for each in seen.quests}
-    told = [
-        SideReport(examined[speaker, about], about, side, speaker)
-        for speaker, about, side in claims
-        if (speaker, about) in examined
-    ]
+    told = []
     for fact in learned:
         if fact.kind == "lady":
             side: Side = "evil" if fact.value == "evil" else "good"

@@ -1,65 +1,85 @@
-"""What one seat knows and believes while it decides."""
+"""What one seat of a real game knows and believes while it decides."""
 
 from functools import cached_property
-from random import Random
 
 import numpy as np
 
-from tgbot.ai.inference.beliefs import Beliefs, private_beliefs, public_beliefs
-from tgbot.ai.inference.seat_sets import Floats, Ints, mask, members, seats_in, sets_of
-from tgbot.ai.inference.timeline import Claim, timeline
-from tgbot.game import QUESTS_TO_WIN, View, standing
+from tgbot.ai.inference import hearing
+from tgbot.ai.inference.beliefs import Beliefs
+from tgbot.ai.inference.logic import by_side, deals_that_fit
+from tgbot.ai.inference.seat_sets import Floats, Ints, mask
+from tgbot.ai.inference.timeline import learned_sides
+from tgbot.ai.learned.arrays import by_seat, sides
+from tgbot.ai.learned.decisions import Decisions, Questions
+from tgbot.ai.learned.following import follow
+from tgbot.ai.learned.minds import Belief, Knowledge, Minds, part_of
+from tgbot.game import QUESTS_TO_WIN, View, shown_as
 
-# A leader likes or dislikes each player by about this share, so that close choices can go either way.
-_PREFERENCE_NOISE = 0.05
+_ROW = np.zeros(1, np.intp)
 
 
 class Perspective:
-    def __init__(self, view: View, rng: Random) -> None:
+    def __init__(self, view: View) -> None:
         if view.seat is None or view.secret is None:
             raise ValueError("a spectator has nothing to decide")
         self.board, self.seat, self.secret = view.board, view.seat, view.secret
-        self.rng = rng
-        self.claims: tuple[Claim, ...] = tuple(
-            (said.by, said.seat, "evil" if said.value == "evil" else "good")
-            for said in standing(view.board.statements)
-            if said.kind == "report" and said.seat is not None
-        )
         self.options = view.prompt.options if view.prompt else ()
-        self.seen = timeline(view.board)
+        self._table = follow(view.board, view.people)
+        self.seen = self._table.seen
         self.quest = view.board.track[view.board.quest - 1]
-        self.team = np.array([mask(view.board.team)])
+        self.team: Ints = np.array([mask(view.board.team)], np.int16)
         self.is_evil = view.secret.side == "evil"
-        # This many more teams can be named for this quest after the present one.
-        self.spare = view.board.rules.rejections.limit - view.board.rejections - 1
         self.good_can_win = self.seen.now.successes == QUESTS_TO_WIN - 1
         self.evil_can_win = self.seen.now.failures == QUESTS_TO_WIN - 1
+        self._seats = np.array([view.seat])
 
     @cached_property
     def beliefs(self) -> Beliefs:
-        return private_beliefs(self.seen, self.seat, self.secret, self.claims)
-
-    @cached_property
-    def public_beliefs(self) -> Beliefs:
-        return public_beliefs(self.seen, self.claims)
+        return self._summed_up(self._minds.own)
 
     @cached_property
     def as_servant(self) -> Beliefs:
-        """What a Servant would believe in this seat. Merlin and Evil act on it to stay hidden."""
-        return self.public_beliefs.if_good(self.seat)
+        """What a Servant would believe in this seat. Merlin and Evil can act on it to stay hidden."""
+        return self._summed_up(self._table.minds.servant)
 
-    def own_teams(self, size: int) -> Ints:
-        teams = sets_of(self.board.players, size)
-        return teams.compress(teams >> self.seat & 1)
+    def question(self, kind: str) -> Decisions:
+        """A "team", a "vote", a "card" or the "shot", as the trained player takes it."""
+        questions = Questions(self._minds, self._table.facts)
+        if kind == "team":
+            return questions.team(_ROW)
+        if kind == "shot":
+            return questions.shot(_ROW, self._seats)
+        return questions.yes_or_no(kind, questions.about_team(self.team)[1], _ROW, self._seats)
 
-    def best(self, scores: Floats) -> int:
-        """The index of the highest score, by lot among those that only rounding tells apart."""
-        return int(self.rng.choice(np.flatnonzero(scores >= scores.max() - 1e-9).tolist()))
+    def whom_to_name(self, stance: int) -> Decisions:
+        return Questions(self._minds, self._table.facts).opinion(
+            _ROW, self._seats, np.array([stance], np.float32)
+        )
 
-    def best_team(self, teams: Ints, scores: Floats) -> tuple[int, ...]:
-        likes = [self.rng.gauss(0, _PREFERENCE_NOISE) for _ in range(self.board.players)]
-        return seats_in(int(teams[self.best(scores * np.exp(members(teams, self.board.players) @ likes))]))
+    @cached_property
+    def _minds(self) -> Minds:
+        """Every seat's row is filled with this seat's knowledge, and only its own is used."""
+        players, everyone = self.board.players, (1 << self.board.players) - 1
+        merlins = [mask(shown.seats) for shown in self.secret.sightings if "merlin" in shown_as(shown.label)]
+        knowledge = Knowledge(
+            np.full((1, players), part_of(self.secret.role, self.secret.side)),
+            np.tile(self._logic().astype(np.float32), (1, players, 1)),
+            by_seat(np.full((1, players), merlins[0] if merlins else everyone ^ 1 << self.seat), players),
+        )
+        return Minds(self._table.minds, knowledge)
 
-    def best_seat(self, by_seat: Floats) -> int:
-        seats = [option for option in self.options if isinstance(option, int)]
-        return seats[self.best(by_seat[seats])]
+    def _logic(self) -> Floats:
+        board, seen, secret = self.board, self.seen, self.secret
+        reports = [*self._table.reports, *learned_sides(seen, secret.learned)]
+        odds = by_side(seen, deals_that_fit(seen, self.seat, secret), reports)
+        odds = odds * hearing.by_claims(board, sides(board.players), (self.seat, secret.role))
+        # Single precision must not round an unlikely side to an impossible one.
+        return np.where(odds > 0, np.maximum(odds / odds.max(), 1e-7), 0)
+
+    def _summed_up(self, belief: Belief) -> Beliefs:
+        merlin = self._minds.merlin(_ROW, self._seats)[0]
+        return Beliefs(
+            sides(self.board.players),
+            belief.chances[0, self.seat].astype(np.float64),
+            merlin.astype(np.float64),
+        )

@@ -8,7 +8,7 @@ from tgbot.game import Side, View
 
 def claim(view: View, rng: Random) -> Side:
     """What the seat tells the table of its newest answer from the Lady."""
-    me = Perspective(view, rng)
+    me = Perspective(view)
     fact = next(fact for fact in reversed(me.secret.learned) if fact.kind == "lady")
     if not me.is_evil:
         return "evil" if fact.value == "evil" else "good"

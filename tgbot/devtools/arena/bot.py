@@ -63,6 +63,8 @@ class Bot(Player):
         except BotFault as fault:
             place = f"game {self._game} ({board.players} players), seat {seat}, prompt {prompt.id}"
             raise BotFault(f"In {place}, the bot {fault}.") from None
+        # It is our own player until it makes a choice of its own.
+        self.is_ours &= line.choice is None
         reply = self._ours.answer(view, rng) if line.choice is None else Reply(line.choice)
         return reply._replace(statements=statements)
 

@@ -60,11 +60,15 @@ class _Seat:
     talk: Random
 
 
+def _people(seats: list[_Seat]) -> int:
+    return sum(not seat.player.is_ours for seat in seats)
+
+
 def _answered(state: State, step: Step, seats: list[_Seat], timed: Callable[[float], None]) -> State:
     """Our players answer last, as in a room, so they hear what the others say with their answers."""
     board, moves = view(state, None).board, []
     for seat in sorted((seats[n] for n in step.seats), key=lambda seat: isinstance(seat.player, Computer)):
-        reply = seat.player.answer(view(state, seat.number, board), seat.moves)
+        reply = seat.player.answer(view(state, seat.number, board, _people(seats)), seat.moves)
         moves.append(Move(seat.number, step.id, reply.choice))
         if reply.seconds is not None:
             timed(reply.seconds)
@@ -80,7 +84,7 @@ def _talked_over(state: State, seats: list[_Seat]) -> State:
         return state
     board = view(state, None).board
     for seat in seats:
-        for statement in seat.player.remarks(view(state, seat.number, board), seat.talk):
+        for statement in seat.player.remarks(view(state, seat.number, board, _people(seats)), seat.talk):
             state = say(state, statement)
             board = view(state, None).board
     return state

@@ -24,6 +24,8 @@ class Player:
     # These name it in JSON and in a sentence, where a table of its kind is the baseline.
     key: str = "ours"
     plural: str = "computer players"
+    # Our players are told how many seats aren't their own kind's, as they are in a room.
+    is_ours: bool = True
 
     def begin_game(self) -> None:
         """Called before each game in which it has a seat."""
@@ -56,7 +58,7 @@ class Yardstick(Player):
     """A silent player to measure ours against."""
 
     def __init__(self, key: str, plural: str, decide: Callable[[View, Random], Choice]) -> None:
-        self.key, self.plural, self._decide = key, plural, decide
+        self.key, self.plural, self._decide, self.is_ours = key, plural, decide, False
 
     def answer(self, view: View, rng: Random) -> Reply:
         return Reply(self._decide(view, rng))

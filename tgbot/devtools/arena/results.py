@@ -61,4 +61,4 @@ def phrase(seating: Seating, result: Result) -> str:
 
 
 def _percent(estimate: dict[str, float]) -> str:
-    return str(Estimate(**estimate))
+    return str(Estimate(estimate["value"], estimate["low"], estimate["high"]))

@@ -57,7 +57,7 @@ def _think(skip: Skip | None, room: Room, rng: Random) -> ComputerAnswers:
     playing = require_playing(room)
     choices: dict[int, tuple[Option, ...]] = {}
     for seat in awaited(room, skip):
-        mine = view(playing.game, seat)
+        mine = view(playing.game, seat, people=room.people)
         choice = guided.answer(mine) if room.choices.guided else ai.decide(mine, rng, room.choices.level)
         choices[seat] = choice
         # An illegal choice raises here, where the fallback can still take over.

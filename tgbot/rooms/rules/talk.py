@@ -113,7 +113,7 @@ def _think_of_remarks(room: Room, rng: Random) -> ComputersSay:
         )
     seats = _computers(room)
     for seat in rng.sample(seats, len(seats)):
-        game = _with_said(game, ai.remarks(view(game, seat), rng))
+        game = _with_said(game, ai.remarks(view(game, seat, people=room.people), rng))
     # Those who were accused after their turn answer now, to save the room a second write.
     return _as_command(room, _replied(game, seats, rng))
 

@@ -1,0 +1,1 @@
+"""Trains the computer players, and searches for ways to exploit them."""

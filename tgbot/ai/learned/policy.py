@@ -1,8 +1,8 @@
 """How likely a computer player is to take each option.
 
 One network has learned what people do. A second has learned, by playing, how to do better, and its scores
-are added to the first's. There are two of those: one for a table of mostly computers, and one for the odd
-computer among people, whose habits call for other play. A level is how much of each is used.
+are added to the first's. There is one of those for each kind of company, because people's habits call for
+other play than computers' do. A level is how much of each is used.
 """
 
 from typing import Literal
@@ -25,8 +25,9 @@ LEVELS: dict[Level, tuple[float, float]] = {
 NEVER = np.float32(-100)
 # The shot is the last move, so mixing it pays less than aiming well.
 AIM = 4
-# Below this share of the seats, computers make these decisions as they were trained to among people.
-FEW_COMPUTERS = 0.31
+# A kind of company holds below its share of computers at the table. It has its own network for these kinds
+# of decision, whose name ends in its key.
+COMPANIES = {"_among_people": 0.31, "_mixed": 0.75, "": 2.0}
 BY_COMPANY = ("team", "vote", "card")
 # With two quests lost, Good never backs a team whose chance is under this share of the best one's.
 _HOPELESS = 0.02
@@ -54,8 +55,9 @@ def habits(networks: Networks, asked: Decisions) -> Numbers:
 
 def expert(asked: Decisions) -> str:
     """The name of the trained network. All the games of a batch must have the same kind of company."""
-    among_people = asked.kind in BY_COMPANY and asked.facts["computers"].mean() < FEW_COMPUTERS
-    return f"expert.{asked.kind}_among_people" if among_people else f"expert.{asked.kind}"
+    computers = asked.facts["computers"].mean()
+    company = next(name for name, below in COMPANIES.items() if computers < below)
+    return f"expert.{asked.kind}{company if asked.kind in BY_COMPANY else ''}"
 
 
 def sensible(asked: Decisions) -> Flags:

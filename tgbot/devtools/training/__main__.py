@@ -27,7 +27,7 @@ def main() -> None:
 @main.command()
 @click.argument("people", type=_RECORDS)
 @click.option("--rival", type=_RECORDS, help="Records of another program's games, to learn to beat it.")
-@click.option("--steps", type=click.IntRange(1), default=6000, show_default=True, help="About two a second.")
+@click.option("--steps", type=click.IntRange(1), default=4000, show_default=True, help="Of two seconds.")
 @click.option(
     "--out",
     type=click.Path(dir_okay=False, path_type=Path),

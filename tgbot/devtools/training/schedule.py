@@ -1,14 +1,15 @@
 """The course of training: first from recorded games, then by playing."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from copy import deepcopy
 
 import numpy as np
 
 from tgbot.ai.inference.seat_sets import Ints
 from tgbot.ai.learned.decisions import Decisions
 from tgbot.ai.learned.minds import MERLIN
-from tgbot.ai.learned.playouts import Playouts
-from tgbot.ai.learned.policy import BY_COMPANY, FEW_COMPUTERS
+from tgbot.ai.learned.playouts import Playouts, Turn
+from tgbot.ai.learned.policy import BY_COMPANY, COMPANIES
 from tgbot.ai.learned.reading import PARTS, Ballots, Talk, ballot_clues, talk_clues
 from tgbot.devtools.training.dealing import deal_many
 from tgbot.devtools.training.exploits import Trials
@@ -16,7 +17,7 @@ from tgbot.devtools.training.learning import Learner
 from tgbot.devtools.training.manners import Manners
 from tgbot.devtools.training.recorded import Recorded
 from tgbot.devtools.training.reinforcing import reinforce
-from tgbot.devtools.training.scripts import NAMED, SEATS, Script
+from tgbot.devtools.training.scripts import NAMED, SEATS, Script, hidden_evil
 from tgbot.devtools.training.seating import EXPERT, PERSON, RIVAL, Seating
 from tgbot.devtools.training.supervised import distrust_evil, imitate, learn_to_read, learn_to_shoot
 from tgbot.game import LIMITS, MIN_PLAYERS, PRESETS, Rejections
@@ -27,6 +28,7 @@ _SEATS_IN_A_BATCH = 5000
 _RECORDS_IN_A_BATCH = 128
 _FIRST_STUDY = 400
 _SEARCH_EVERY = 600
+_LEAN = 0.2
 
 
 class Training:
@@ -45,13 +47,29 @@ class Training:
         for step, rate in enumerate(np.linspace(0.007, 0.002, min(_FIRST_STUDY, steps)).tolist()):
             self.study(self._whose(step), rate)
         for step, rate in enumerate(np.linspace(0.002, 0.0001, steps).tolist()):
-            for among_people in (False, True):
-                self.play(_SIZES[step % len(_SIZES)], rate, among_people)
+            for company in COMPANIES:
+                self.play(_SIZES[step % len(_SIZES)], rate, company)
             if step % 4 == 0:
                 self.study(self._whose(step // 4), rate / 2)
             if step % _SEARCH_EVERY == _SEARCH_EVERY - 1:
                 self.find_exploits(_SIZES[step // _SEARCH_EVERY % 3])
             yield step
+        self._lean_against_fixed_habits(steps // 10 + 1)
+
+    def _lean_against_fixed_habits(self, steps: int) -> None:
+        """Opponents at a mixed table don't adapt as fast as experts do, so play there leans against them.
+
+        It goes only part of the way, because the full answer to a fixed shooter is easy to read.
+        """
+        learner = self._learner
+        balanced = deepcopy(learner.networks | learner.averaged)
+        learner.networks.update(deepcopy(balanced))
+        for step in range(steps):
+            self.play(_SIZES[step % len(_SIZES)], 0.001, "_mixed", fixed_opponents=True)
+        for name in (name for name in balanced if name.endswith("_mixed")):
+            for layer, leaning in zip(balanced[name], learner.averaged[name], strict=True):
+                layer += _LEAN * (leaning - layer)
+        learner.averaged = balanced
 
     def _whose(self, step: int) -> str:
         return "rival" if step % 3 == 1 and "rival" in self._records else "people"
@@ -77,25 +95,31 @@ class Training:
         learn_to_read(learner, games.deals, turns, self._rng)
         learner.step(lambda _: rate, _RECORDS_IN_A_BATCH, decay=0.1)
 
-    def play(self, players: int, rate: float, among_people: bool) -> None:
+    def play(self, players: int, rate: float, company: str, fixed_opponents: bool = False) -> None:
         """One step on new games."""
         learner, rng, rule = self._learner, self._rng, self._rule()
         deals = deal_many(players, _SEATS_IN_A_BATCH // players, rng, standard=0.65)
         seating = Seating(deals, learner.networks, rng, rule)
-        (self._seat_among_people if among_people else self._seat_among_computers)(seating)
+        seaters = {"_among_people": self._seat_among_people, "_mixed": self._seat_mixed}
+        seaters.get(company, self._seat_among_computers)(seating)
         turns = seating.play()
-        if rule == Rejections() and not among_people:
+        if rule == Rejections() and not company:
             standard = (deals.mix == deal_many(players, 1, rng).mix).all(axis=1)
             self.manners[players].adjust(seating, turns, standard & (seating.style == EXPERT).all(axis=1))
         reinforce(learner, seating, turns, self.manners[players])
+        if not fixed_opponents:
+            self._learn_to_see_through(seating, turns)
+        learner.step(lambda _: rate, len(seating.style), decay=0.01)
+        distrust_evil(learner)
+
+    def _learn_to_see_through(self, seating: Seating, turns: Sequence[Turn]) -> None:
+        learner, deals, rng = self._learner, seating.deals, self._rng
         learn_to_read(learner, deals, turns, rng)
         # The shooter learns mostly from expert Merlins. If it expected a plainer one, they would overact.
         plain = seating.style[deals.part == MERLIN] != EXPERT
         skipped = plain & (seating.playouts.computer.mean(axis=1) > 0.7) & (rng.random(len(plain)) < 0.7)
         for asked in (each.asked for each in seating.answered if each.asked.kind == "shot"):
             learn_to_shoot(learner, deals, asked.take(np.flatnonzero(~skipped[asked.game])))
-        learner.step(lambda _: rate, len(seating.style), decay=0.01)
-        distrust_evil(learner)
 
     def find_exploits(self, players: int) -> None:
         """Search for each role's best script. Later games are played against those too."""
@@ -115,9 +139,10 @@ class Training:
             questions.opinion(first, first, np.ones(1, np.float32)),
             questions.shot(first, first),
         ):
-            names = [f"expert.{asked.kind}"]
+            names = [
+                f"expert.{asked.kind}{each}" for each in (COMPANIES if asked.kind in BY_COMPANY else [""])
+            ]
             names += [f"{whose}.{asked.kind}" for whose in self._records if asked.kind != "opinion"]
-            names += [f"expert.{asked.kind}_among_people"] if asked.kind in BY_COMPANY else []
             for name in names:
                 learner.ensure(name, len(asked.facts.names), len(asked.features.names))
         ballots = Ballots(first, first == 0, first, first)
@@ -128,21 +153,30 @@ class Training:
             learner.ensure(clues.network, len(clues.inputs), PARTS * clues.relations.shape[-2])
 
     def _seat_among_computers(self, seating: Seating) -> None:
-        """Experts alone; against a side of others; beside some people; or with one script."""
-        rng, style, games = self._rng, seating.style, len(seating.style)
-        company = rng.choice(["experts", "side", "people", "script"], (games, 1), p=[0.36, 0.24, 0.16, 0.24])
-        other = rng.choice([PERSON, self._rival], (games, 1), p=[0.3, 0.7])
-        side = seating.deals.evil == (rng.random((games, 1)) < 0.5)
-        style[:] = np.where((company == "side") & side, other, style)
-        style[(company == "people") & (rng.random(style.shape) < 0.4)] = PERSON
+        """Experts alone, with one person, or with one script."""
+        rng, (games, players) = self._rng, seating.style.shape
+        company = rng.choice(["experts", "person", "script"], games, p=[0.5, 0.15, 0.35])
+        seating.style[company == "person", rng.integers(players)] = PERSON
         self._share_out_talk(seating)
         for share in np.array_split(np.flatnonzero(company == "script"), 4):
             seating.add(self._script(), share)
 
+    def _seat_mixed(self, seating: Seating) -> None:
+        """Experts against a side of others, against an Evil side that hides well, or beside some people."""
+        rng, style, evil = self._rng, seating.style, seating.deals.evil
+        company = rng.choice(["side", "hidden", "people"], (len(style), 1), p=[0.4, 0.35, 0.25])
+        other = rng.choice([PERSON, self._rival], company.shape, p=[0.3, 0.7])
+        style[:] = np.where((company == "side") & (evil == (rng.random(company.shape) < 0.5)), other, style)
+        style[(company == "people") & (rng.random(style.shape) < 0.45)] = PERSON
+        self._share_out_talk(seating)
+        for share in np.array_split(np.flatnonzero(company == "hidden"), 3):
+            games, seats = np.nonzero(evil[share])
+            seating.add_at(hidden_evil(rng), share[games], seats)
+
     def _seat_among_people(self, seating: Seating) -> None:
         """One expert, or as many as still count as few. Some tables are the rival's, so it can't be naive."""
         rng, (games, players) = self._rng, seating.style.shape
-        experts = rng.integers(1, int(FEW_COMPUTERS * players) + 1, (games, 1))
+        experts = rng.integers(1, int(COMPANIES["_among_people"] * players) + 1, (games, 1))
         others = rng.choice([PERSON, self._rival], (games, 1), p=[0.88, 0.12])
         seating.style[:] = np.where(np.arange(players) < experts, EXPERT, others)
         seating.style[:] = rng.permuted(seating.style, axis=1)

@@ -154,6 +154,16 @@ class Script:
         return replace(self, habits=habits, talk=talk)
 
 
+def hidden_evil(rng: np.random.Generator) -> Script:
+    """For a whole Evil side: it votes and leads as Servants would, and never plays two Fails for one."""
+    habits = {
+        "vote": ("as a Servant", rng.uniform(0.3, 0.8)),
+        "team": (str(rng.choice(["as a Servant", "without allies"])), 1.0),
+        "card": ("first from the leader", rng.uniform(0.2, 0.5)),
+    }
+    return Script("assassin", habits, talk=0)
+
+
 NAMED = {
     "the ten-line Merlin": Script("merlin", {"team": ("safest", 0), "vote": ("own teams only", 0.6)}, 0),
     "an open Merlin": Script("merlin", {"team": ("safest", 0), "vote": ("for own side", 0.6)}),

@@ -46,6 +46,9 @@ class Seating:
     def add(self, script: Script, games: Ints) -> None:
         seats = script.seats(self.deals)[games]
         games, seats = games[seats >= 0], seats[seats >= 0]
+        self.add_at(script, games, seats)
+
+    def add_at(self, script: Script, games: Ints, seats: Ints) -> None:
         self.style[games, seats] = FIRST_SCRIPT + len(self.scripts)
         self.scripts.append(script)
         if script.talk is not None:

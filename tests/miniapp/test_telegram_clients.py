@@ -227,6 +227,9 @@ def test_the_app_follows_its_client_and_loads_nothing_from_elsewhere(page, club,
         with client.app.expect_navigation():
             client.tell("reload_iframe") if client.framed else page.reload()
         client.app.get_by_role("button", name="Debrief").click()
+        # The lessons move the page as they arrive, and a button that has just moved takes no tap.
+        expect(client.app.locator(".stepper")).to_be_visible()
+        expect(client.app.locator("[data-pending]")).to_have_count(0)
         client.app.get_by_role("button", name="Download the game record").click()
         client.wait_for("web_app_open_link", f"/files/game/{game.id}")
         assert hosts - {""} == {urlsplit(site.base).netloc}

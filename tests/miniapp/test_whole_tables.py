@@ -115,7 +115,8 @@ def test_guests_and_telegram_users_share_a_table(tmp_path, opened):
         phones = [host, in_telegram, *guests]
         to_the_end(phones, server, tv)
         guests[0].press("Debrief")
-        expect(guests[0].page.locator(".suspicion li")).to_have_count(5)
+        expect(guests[0].page.locator(".suspicion:not(.guesses) li")).to_have_count(5)
+        expect(guests[0].page.locator("[data-pending]")).to_have_count(0)
         with guests[0].page.expect_download():
             guests[0].press("Download the game record")
         guests[0].press("Back")

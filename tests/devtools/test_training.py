@@ -22,11 +22,11 @@ def lines(*games):
     return [json.dumps(write_record(number, game.board)) for number, game in enumerate(games)]
 
 
-def evil_wins():
+def evil_wins(leader=0, saboteur=4):
     """Only Evil ever rejects."""
-    game = table()
+    game = table(leader=leader)
     for _ in range(3):
-        game = game.propose(4).vote(approving={0, 1, 2}).cards({4})
+        game = game.propose(saboteur).vote(approving={0, 1, 2}).cards({saboteur})
     return game
 
 
@@ -49,10 +49,11 @@ def test_the_gradient_is_the_slope_of_the_network():
 def test_studying_records_teaches_their_habits_and_how_to_read_them():
     rng = np.random.default_rng(0)
     learner = Learner({}, rng)
-    training = Training(learner, {"people": recorded.read(lines(evil_wins()))}, rng)
+    games = [evil_wins(leader, saboteur) for leader in range(5) for saboteur in (3, 4)]
+    training = Training(learner, {"people": recorded.read(lines(*games))}, rng)
     for _ in range(20):
         training.study("people", 0.02)
-    seating = Seating(deal_many(5, 20, rng), learner.networks, rng, Rejections())
+    seating = Seating(deal_many(5, 200, rng), learner.networks, rng, Rejections())
     seating.play()
     votes = next(each.asked for each in seating.answered if each.asked.kind == "vote")
     approves = policy.chances(learner.networks, votes)[1]
